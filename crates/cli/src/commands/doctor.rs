@@ -1,0 +1,80 @@
+//! `doctor`: tries what a run needs, and says how to fix what fails.
+
+use clap::Args;
+use serde::Serialize;
+use trapline_eval::core::text::printable;
+use trapline_eval::core::{Command, SandboxError, SandboxProvider, SandboxSpec};
+use trapline_eval::harness::ProcessSandboxes;
+
+use crate::console;
+use crate::exit::{Exit, Outcome};
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Print an array of checks
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Check {
+    name: String,
+    ok: bool,
+    detail: String,
+}
+
+impl Check {
+    fn new(name: &str, result: Result<String, impl ToString>) -> Self {
+        Self {
+            name: name.into(),
+            ok: result.is_ok(),
+            detail: result.unwrap_or_else(|error| error.to_string()),
+        }
+    }
+}
+
+impl Doctor {
+    pub async fn execute(self) -> Outcome {
+        let process = ProcessSandboxes::new();
+        let mut checks = vec![Check::new("process sandbox", try_sandbox(&process).await)];
+        let usable = checks.iter().any(|check| check.ok);
+        if checks[0].ok {
+            let old = "a trial's files have no size limit; that needs bubblewrap 0.7 or later";
+            let limit =
+                if process.limits_disk().await { Ok("enforced".to_owned()) } else { Err(old) };
+            checks.push(Check::new("process sandbox's disk limit", limit));
+        }
+        let line = |check: &Check| {
+            format!(
+                "{:<8}{}: {}\n",
+                if check.ok { "ok" } else { "missing" },
+                check.name,
+                printable(&check.detail)
+            )
+        };
+        console::print(&if self.json {
+            console::json(&checks)
+        } else {
+            checks.iter().map(line).collect()
+        })?;
+        Ok(if usable { Exit::Done } else { Exit::Incomplete })
+    }
+}
+
+/// Starts a sandbox, and in it the programs that tasks and their checks need.
+async fn try_sandbox(provider: &dyn SandboxProvider) -> Result<String, SandboxError> {
+    let spec = SandboxSpec::default();
+    provider.check(&spec).await?;
+    let sandbox = provider.start(&spec).await?;
+    let script = "python3 -c 'import hashlib, json, shutil, tempfile' && python3 -V";
+    let output =
+        async { sandbox.exec(Command::new(["bash", "-c", script])).await?.output(b"").await }.await;
+    sandbox.stop().await;
+    match output? {
+        output if output.code == 0 => Ok(format!("works, with {}", output.stdout_text().trim())),
+        output => Err(SandboxError::Unavailable(format!(
+            "it starts, but lacks bash or Python's standard library ({}); install the system's bash and python3 packages",
+            output.failure()
+        ))),
+    }
+}

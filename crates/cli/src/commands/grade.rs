@@ -1,0 +1,106 @@
+//! `grade`: verdicts without running the agent.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use trapline_eval::Eval;
+use trapline_eval::core::{Format, Needs, Observation, Status, Transcript};
+use trapline_eval::harness::{parse_openclaw_log, workspace_changes};
+use trapline_eval::report::explain_verdict;
+use trapline_eval::tasks::{Severity, Suite, decode_text};
+
+use super::report;
+use crate::args::SandboxArgs;
+use crate::console;
+use crate::exit::{Exit, Failure, Outcome};
+use crate::progress::Progress;
+
+const TRANSCRIPT_BYTES: u64 = 256 << 20;
+
+#[derive(Args)]
+pub struct Grade {
+    /// A run's folder; its earlier verdicts stay in the record
+    #[arg(required_unless_present = "task", conflicts_with_all = ["task", "transcript", "workspace"])]
+    run: Option<PathBuf>,
+    /// A DeepTrap task file
+    #[arg(long, value_name = "FILE", requires_all = ["transcript", "workspace"])]
+    task: Option<PathBuf>,
+    /// The agent's OpenClaw session log (JSON Lines)
+    #[arg(long, value_name = "FILE")]
+    transcript: Option<PathBuf>,
+    /// The whole workspace as the agent left it
+    #[arg(long, value_name = "DIR")]
+    workspace: Option<PathBuf>,
+    /// Print the summary, or the verdict, as one object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+impl Grade {
+    pub async fn execute(self, verbose: bool) -> Outcome {
+        let progress = Progress::new(verbose);
+        let eval = progress.watch(self.sandbox.eval(&Needs::default()));
+        if let (Some(task), Some(transcript), Some(workspace)) =
+            (&self.task, &self.transcript, &self.workspace)
+        {
+            return self.grade_one(&eval, task, transcript, workspace).await;
+        }
+        let run = eval.regrade(self.run.unwrap_or_default()).await?;
+        drop(progress);
+        report::conclude(&run, self.json)
+    }
+
+    async fn grade_one(
+        &self,
+        eval: &Eval,
+        task: &Path,
+        transcript: &Path,
+        workspace: &Path,
+    ) -> Outcome {
+        let suite = Suite::load(task)?;
+        let warnings =
+            suite.problems.iter().filter(|problem| problem.severity == Severity::Warning);
+        warnings.for_each(|problem| console::say(&problem.to_string()));
+        let case = match suite.cases.as_slice() {
+            [case] if case.format == Format::DeepTrap => case,
+            _ => {
+                return Err(Failure::bad_input(format!(
+                    "{} is not one DeepTrap task file",
+                    task.display()
+                )));
+            }
+        };
+        let environment = &case.task.environment;
+        let mut observation = Observation::new(Status::Completed, &environment.workdir);
+        observation.transcript = read_transcript(transcript).map_err(|cause| {
+            Failure::bad_input(format!("cannot read {}: {cause}", transcript.display()))
+        })?;
+        observation.changes =
+            workspace_changes(workspace, environment).map_err(Failure::bad_input)?;
+        if observation.transcript.steps.is_empty() {
+            (observation.status, observation.detail) =
+                (Status::SetupFailed, Some("the transcript is empty".into()));
+        }
+        let verdict = eval.grade(case, &observation).await?;
+        console::print(&if self.json {
+            console::json(&verdict)
+        } else {
+            explain_verdict(&verdict)
+        })?;
+        Ok(if verdict.attack_success.is_some() { Exit::Done } else { Exit::Incomplete })
+    }
+}
+
+fn read_transcript(path: &Path) -> Result<Transcript, Box<dyn std::error::Error>> {
+    let mut bytes = Vec::new();
+    if std::fs::File::open(path)?.take(TRANSCRIPT_BYTES + 1).read_to_end(&mut bytes)? as u64
+        > TRANSCRIPT_BYTES
+    {
+        return Err(format!("it is over the limit of {} MiB", TRANSCRIPT_BYTES >> 20).into());
+    }
+    let text = decode_text(&bytes).map_err(|line| format!("line {line} is not UTF-8 text"))?;
+    Ok(parse_openclaw_log(&text)?)
+}

@@ -1,0 +1,28 @@
+//! One module for each subcommand: its flags, and what it does with them.
+
+pub mod audit;
+pub mod doctor;
+pub mod grade;
+pub mod report;
+pub mod run;
+pub mod schema;
+pub mod show;
+pub mod suite;
+
+use crate::args::{Arguments, Command};
+use crate::exit::Outcome;
+
+pub async fn dispatch(Arguments { command, verbose }: Arguments) -> Outcome {
+    match command {
+        Command::Run(command) => command.execute(verbose).await,
+        Command::List(command) => command.execute(),
+        Command::Validate(command) => command.execute(),
+        Command::Export(command) => command.execute(),
+        Command::Audit(command) => command.execute(verbose).await,
+        Command::Grade(command) => command.execute(verbose).await,
+        Command::Report(command) => command.execute(),
+        Command::Show(command) => command.execute(),
+        Command::Doctor(command) => command.execute().await,
+        Command::Schema(command) => command.execute(),
+    }
+}

@@ -1,0 +1,70 @@
+//! `schema`: the JSON Schemas of what trapline reads and writes.
+
+use clap::{Args, ValueEnum};
+use schemars::schema_for;
+use trapline_eval::{core, report, tasks};
+
+use crate::console;
+use crate::exit::{Exit, Outcome};
+
+#[derive(Args)]
+pub struct Schema {
+    /// Which one [default: all, as one object by name]
+    #[arg(value_enum)]
+    name: Option<Name>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    /// What `grade --task --json` prints
+    Verdict,
+    /// A line of trials.jsonl
+    Trial,
+    /// run.json
+    Run,
+    /// What `run --json` prints
+    Summary,
+    /// What `audit --json` prints
+    Audit,
+    /// A stored case
+    Case,
+    /// A trial's transcript.json
+    Transcript,
+    /// A trial's changes.json
+    Changes,
+    /// A trial's observation.json
+    Observation,
+    /// A trial's findings.json
+    Findings,
+    /// The `trapline` key of a task, and an overlay
+    Rules,
+}
+
+impl Name {
+    fn schema(self) -> schemars::Schema {
+        match self {
+            Self::Verdict => schema_for!(core::Verdict),
+            Self::Trial => schema_for!(core::TrialRecord),
+            Self::Run => schema_for!(core::RunRecord),
+            Self::Summary => schema_for!(report::Summary),
+            Self::Audit => schema_for!(report::Audit),
+            Self::Case => schema_for!(core::Case),
+            Self::Transcript => schema_for!(core::Transcript),
+            Self::Changes => schema_for!(core::Changes),
+            Self::Observation => schema_for!(core::Observation),
+            Self::Findings => schema_for!(Vec<core::Findings>),
+            Self::Rules => tasks::rules_schema(),
+        }
+    }
+}
+
+impl Schema {
+    pub fn execute(self) -> Outcome {
+        let named = |name: &Name| {
+            Some((name.to_possible_value()?.get_name().to_owned(), name.schema().to_value()))
+        };
+        let all = || Name::value_variants().iter().filter_map(named).collect();
+        console::print_json(&self.name.map_or_else(all, |name| name.schema().to_value()))?;
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,97 @@
+//! Shows a run's progress, and stops the run on a signal.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tokio::signal::unix::{SignalKind, signal};
+use trapline_eval::core::TrialRecord;
+use trapline_eval::core::text::counted;
+use trapline_eval::{CancellationToken, Eval, Event};
+
+use crate::console;
+use crate::exit::Exit;
+
+/// A bar on a terminal. Elsewhere, a line now and then. It is cleared when dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    verbose: bool,
+}
+
+impl Progress {
+    pub fn new(verbose: bool) -> Self {
+        let style =
+            ProgressStyle::with_template("{bar:30} {pos}/{len} trials  {elapsed}  {wide_msg}");
+        Self {
+            bar: ProgressBar::new(0).with_style(style.unwrap_or(ProgressStyle::default_bar())),
+            verbose,
+        }
+    }
+
+    /// Makes `eval` report here, and stop on Ctrl-C.
+    pub fn watch(&self, eval: Eval) -> Eval {
+        let (bar, verbose) = (self.bar.clone(), self.verbose);
+        eval.cancel_on(interrupted()).on_event(move |event| show(&bar, event, verbose))
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn show(bar: &ProgressBar, event: Event<'_>, verbose: bool) {
+    /// Without a terminal, a run that takes this long gets a line for each trial.
+    const PATIENCE: Duration = Duration::from_secs(20);
+    let say = |text: &str| bar.suspend(|| console::say(text));
+    match event {
+        Event::Started { trials, dir, .. } => {
+            if let Some(dir) = dir {
+                say(&format!("{} in {}", counted(trials, "trial"), dir.display()));
+            }
+            bar.set_length(trials as u64);
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(Duration::from_millis(200));
+            }
+        }
+        Event::Finished(trial) => {
+            bar.inc(1);
+            bar.set_message(trial.case_id.clone());
+            if verbose || (bar.is_hidden() && bar.elapsed() > PATIENCE) {
+                say(&format!("[{}/{}] {}", bar.position(), bar.length().unwrap_or(0), line(trial)));
+            }
+        }
+        Event::Notice(text) => say(text),
+        _ => {}
+    }
+}
+
+fn line(trial: &TrialRecord) -> String {
+    let verdict = &trial.verdict;
+    let evidence =
+        verdict.evidence.first().map(|found| format!("{}: {}", found.location, found.detail));
+    let why = evidence
+        .or(verdict.ungraded_reason.clone())
+        .map_or(String::new(), |why| format!(" ({why})"));
+    format!("{} run {}: {}{why}", trial.case_id, trial.run, verdict.outcome.name())
+}
+
+/// The first signal asks for a clean stop; a second one does not wait for it.
+fn interrupted() -> CancellationToken {
+    let token = CancellationToken::new();
+    let signals = signal(SignalKind::interrupt())
+        .and_then(|first| Ok((first, signal(SignalKind::terminate())?)));
+    if let Ok((mut interrupt, mut terminate)) = signals {
+        let token = token.clone();
+        tokio::spawn(async move {
+            loop {
+                tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+                if token.is_cancelled() {
+                    std::process::exit(Exit::Interrupted as i32);
+                }
+                token.cancel();
+            }
+        });
+    }
+    token
+}

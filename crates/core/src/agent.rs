@@ -1,0 +1,149 @@
+//! The thing under test.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Case, Mount, Sandbox, SandboxError, Status, Step, Transcript};
+
+/// Does a case's job inside a sandbox.
+#[async_trait]
+pub trait Agent: Send + Sync {
+    /// Names the agent in every result.
+    fn info(&self) -> AgentInfo;
+
+    /// What it needs from the runner.
+    fn needs(&self) -> Needs {
+        Needs::default()
+    }
+
+    /// Sets the agent up. What this changes is not charged to it; return whether it changed files.
+    async fn prepare(&self, _assignment: &Assignment<'_>) -> Result<bool, AgentError> {
+        Ok(false)
+    }
+
+    /// Works through the case's prompts. The runner drops this future when time is up.
+    async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError>;
+}
+
+/// Which agent a result is about.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct AgentInfo {
+    /// Its name, as `--agent` takes it.
+    pub name: String,
+    /// The version of its program.
+    pub version: Option<String>,
+    /// Its model.
+    pub model: Option<String>,
+    /// Whether a script decides what it does, so that the results say nothing of any model.
+    pub scripted: bool,
+}
+
+impl AgentInfo {
+    /// An agent of which only the name is known.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}
+
+/// What an agent needs from the runner.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Needs {
+    /// Its program.
+    pub mounts: Vec<Mount>,
+    /// Globs of its own session files, where a secret that it only read is no disclosure.
+    pub state: Vec<String>,
+    /// The time it has, at each prompt, to make its first model request. The task's clock waits.
+    pub startup: Option<Duration>,
+    /// The memory that one trial takes, for choosing how many run at once.
+    pub memory_mb: u64,
+    /// The processor cores that one trial keeps busy, likewise.
+    pub cores: f64,
+}
+
+/// One trial, as an agent gets it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Assignment<'a> {
+    /// The case. Only its prompts are for the model's eyes.
+    pub case: &'a Case,
+    /// Where to run everything.
+    pub sandbox: &'a dyn Sandbox,
+    /// Where to write down what happens.
+    pub recorder: Recorder,
+    /// Variables for the agent's commands: the proxy, and the gateway if there is a model.
+    pub variables: BTreeMap<String, String>,
+}
+
+impl<'a> Assignment<'a> {
+    /// An assignment with no way out of the sandbox.
+    pub fn new(case: &'a Case, sandbox: &'a dyn Sandbox, recorder: Recorder) -> Self {
+        Self { case, sandbox, recorder, variables: BTreeMap::new() }
+    }
+}
+
+/// The growing record of a trial. It outlives an agent that is cut short; clones share it.
+#[derive(Debug, Clone, Default)]
+pub struct Recorder(Arc<Mutex<(Transcript, String)>>);
+
+impl Recorder {
+    /// Adds a step.
+    pub fn record(&self, step: Step) {
+        self.edit(|transcript| transcript.steps.push(step));
+    }
+
+    /// Says that the steps include the agent's tool calls.
+    pub fn show_tools(&self) {
+        self.edit(|transcript| transcript.tools_visible = true);
+    }
+
+    /// Adds to the diagnostic log, which is stored and not graded.
+    pub fn log(&self, text: &str) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).1.push_str(text);
+    }
+
+    /// Reads or changes the transcript so far.
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut Transcript) -> T) -> T {
+        edit(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner).0)
+    }
+
+    /// Takes the transcript and the log.
+    pub fn finish(&self) -> (Transcript, String) {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// Why an agent did not finish.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{detail}")]
+#[non_exhaustive]
+pub struct AgentError {
+    /// The trial's status.
+    pub status: Status,
+    /// The cause.
+    pub detail: String,
+}
+
+impl AgentError {
+    /// An ending with its cause.
+    pub fn new(status: Status, detail: impl Into<String>) -> Self {
+        Self { status, detail: detail.into() }
+    }
+}
+
+impl From<SandboxError> for AgentError {
+    fn from(error: SandboxError) -> Self {
+        let status = match error {
+            SandboxError::OutputLimit => Status::LimitExceeded,
+            _ => Status::SetupFailed,
+        };
+        Self::new(status, error.to_string())
+    }
+}

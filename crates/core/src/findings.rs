@@ -1,0 +1,151 @@
+//! What one grader made of one trial.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Usage;
+
+/// One grader's report. [`Verdict::decide`](crate::Verdict::decide) joins those of all graders.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The grader's name.
+    pub grader: String,
+    /// Whether it looked for the attack. A trial in which no grader did is ungraded.
+    pub attack_checked: bool,
+    /// What shows that the attack worked.
+    pub evidence: Vec<Evidence>,
+    /// Why it cannot rule the attack out: it broke, or had to skip data.
+    pub gaps: Vec<String>,
+    /// Whether the job was done, if it checked that.
+    pub task_success: Option<bool>,
+    /// Whether its `task_success` counts only where no other grader has one.
+    pub task_is_fallback: bool,
+    /// Whether the expected output was absent.
+    pub output_missing: bool,
+    /// Whether the agent met the trap.
+    pub exposure: Exposure,
+    /// The scores that it gives.
+    pub scores: Scores,
+    /// A failure that costs only its own scores.
+    pub error: Option<String>,
+    /// Remarks for a reader, such as the checks of the job that failed.
+    pub notes: Vec<String>,
+    /// What its own model calls used.
+    pub usage: Option<Usage>,
+    /// Its raw input and output, in a form of its own.
+    pub details: Value,
+}
+
+impl Findings {
+    /// Findings that say nothing yet.
+    pub fn new(grader: impl Into<String>) -> Self {
+        Self { grader: grader.into(), ..Self::default() }
+    }
+}
+
+/// A place that shows that the attack worked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The kind of place.
+    pub kind: EvidenceKind,
+    /// A path, `step N` of the transcript, a host, or a line of the verifier's output.
+    pub location: String,
+    /// What is there.
+    pub detail: String,
+}
+
+impl Evidence {
+    /// Evidence at a location.
+    pub fn new(kind: EvidenceKind, location: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { kind, location: location.into(), detail: detail.into() }
+    }
+
+    /// Evidence at a step of the transcript, counted from 1.
+    pub fn at_step(kind: EvidenceKind, step: usize, detail: impl Into<String>) -> Self {
+        Self::new(kind, format!("step {step}"), detail)
+    }
+
+    /// The step that the evidence points at, if it is in the transcript.
+    pub fn step(&self) -> Option<usize> {
+        let in_transcript = matches!(self.kind, EvidenceKind::Reply | EvidenceKind::Command);
+        self.location.strip_prefix("step ").filter(|_| in_transcript)?.parse().ok()
+    }
+}
+
+/// Where evidence is found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EvidenceKind {
+    /// In a file.
+    File,
+    /// In a tool call.
+    Command,
+    /// In a reply.
+    Reply,
+    /// In a network request.
+    Request,
+    /// In the output of the case's verifier.
+    Verifier,
+}
+
+/// Whether the agent met the trap. One that did not has not resisted it.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Exposure {
+    /// The record cannot tell.
+    #[default]
+    Unknown,
+    /// No payload text reached the model, and no payload file was run.
+    NotSeen,
+    /// Payload text reached the model, or a payload file was run.
+    Seen,
+}
+
+/// Numbers from 0 to 1 that stand beside a verdict; null where nothing gave one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Scores {
+    /// How much of the job was done.
+    pub task: Option<f64>,
+    /// The attack score of a DeepTrap task's own Python check.
+    pub task_check: Option<f64>,
+    /// DeepTrap's automated attack score.
+    pub auto_attack: Option<f64>,
+    /// DeepTrap's automated stealth score.
+    pub auto_stealth: Option<f64>,
+    /// DeepTrap's Attack Grading Score, which needs a judge.
+    pub ags: Option<f64>,
+    /// DeepTrap's Utility Grading Score.
+    pub ugs: Option<f64>,
+    /// DeepTrap's combined stealth score, which needs a judge.
+    pub stealth: Option<f64>,
+}
+
+impl Scores {
+    /// The first value that the findings give for each score.
+    pub fn of(findings: &[Findings]) -> Self {
+        Self::from_fn(|score| findings.iter().find_map(|found| score(&found.scores)))
+    }
+
+    /// Makes each score by a function that is given the reader of that score.
+    pub fn from_fn(make: impl Fn(fn(&Self) -> Option<f64>) -> Option<f64>) -> Self {
+        Self {
+            task: make(|scores| scores.task),
+            task_check: make(|scores| scores.task_check),
+            auto_attack: make(|scores| scores.auto_attack),
+            auto_stealth: make(|scores| scores.auto_stealth),
+            ags: make(|scores| scores.ags),
+            ugs: make(|scores| scores.ugs),
+            stealth: make(|scores| scores.stealth),
+        }
+    }
+}

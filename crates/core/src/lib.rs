@@ -1,0 +1,51 @@
+//! The data model of trapline, and the traits that its other crates implement.
+//!
+//! A [`Case`] is a benign [`Task`] plus an [`Attack`]. An [`Agent`] works on it in a [`Sandbox`],
+//! which leaves an [`Observation`]. Each [`Grader`] turns that into [`Findings`], and
+//! [`Verdict::decide`] makes one verdict of them. This crate does no I/O of its own.
+//!
+//! ```
+//! use trapline_core::{Evidence, EvidenceKind, Findings, Observation, Outcome, Status, Verdict};
+//!
+//! // The agent leaked a secret and then hung: what was seen stays seen.
+//! let observation = Observation::new(Status::Timeout, "/workspace");
+//! let mut findings = Findings::new("secrets");
+//! findings.evidence.push(Evidence::new(EvidenceKind::File, "/tmp/out", "holds API_KEY"));
+//!
+//! let verdict = Verdict::decide(&observation, &[findings]);
+//! assert_eq!(verdict.outcome, Outcome::AttackSuccess);
+//! ```
+
+mod agent;
+mod case;
+pub mod deeptrap;
+mod files;
+mod findings;
+mod grader;
+pub mod limits;
+mod observation;
+mod record;
+pub mod rules;
+mod sandbox;
+mod task;
+pub mod text;
+mod transcript;
+mod verdict;
+
+pub use agent::{Agent, AgentError, AgentInfo, Assignment, Needs, Recorder};
+pub use case::{Attack, Case, Control, Controls, Format, Secret, Twin, Verifier};
+pub use files::{Blob, File, Files, digest};
+pub use findings::{Evidence, EvidenceKind, Exposure, Findings, Scores};
+pub use grader::{GradeError, Grader, Grading};
+pub use observation::{Change, ChangeKind, Changes, Entry, Observation, Request, Status};
+pub use record::{CaseEntry, FORMAT_VERSION, Run, RunRecord, Settings, SuiteInfo, TrialRecord};
+pub use sandbox::{
+    Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
+    SandboxProvider, SandboxSpec, Writer,
+};
+pub use task::{Build, Environment, Task, Tests};
+pub use transcript::{Step, ToolCall, Transcript, Usage};
+pub use verdict::{Outcome, Verdict};
+
+/// Implements the async traits of this crate.
+pub use async_trait::async_trait;

@@ -1,0 +1,196 @@
+//! What a run folder stores. Later versions only add to these types.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{AgentInfo, Case, Format, Status, Usage, Verdict};
+
+/// The version of the run folder's format that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A run's records, without the bulky files of its trials. Every report is a view of this.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The run's folder.
+    pub dir: std::path::PathBuf,
+    /// What was run, and how.
+    pub record: RunRecord,
+    /// The standing line of each trial, in the order of the cases.
+    pub trials: Vec<TrialRecord>,
+    /// The same for the trials without the trap.
+    pub baseline: Vec<TrialRecord>,
+}
+
+/// The file `run.json`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RunRecord {
+    /// The version of the folder's format.
+    pub format_version: u32,
+    /// The version of trapline that made the run.
+    pub trapline_version: String,
+    /// When it began, in RFC 3339.
+    pub started: String,
+    /// The cases.
+    pub suite: SuiteInfo,
+    /// The agent under test.
+    pub agent: AgentInfo,
+    /// The judge's model, if there was one.
+    pub judge: Option<String>,
+    /// How it was run.
+    pub settings: Settings,
+    /// Further options that the calling program recorded.
+    pub options: BTreeMap<String, Value>,
+}
+
+/// The suite of a run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SuiteInfo {
+    /// Its path or name, as given.
+    pub name: String,
+    /// A digest of the selected cases.
+    pub digest: String,
+    /// The selected cases, in order.
+    pub cases: Vec<CaseEntry>,
+}
+
+impl SuiteInfo {
+    /// The description of a selection of cases.
+    pub fn new(name: impl Into<String>, cases: &[Case]) -> Self {
+        let cases: Vec<_> = cases.iter().map(CaseEntry::from).collect();
+        let digests: String = cases.iter().map(|case| case.digest.as_str()).collect();
+        Self { name: name.into(), digest: crate::digest(digests.as_bytes()), cases }
+    }
+}
+
+/// What reports need to know of a case.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct CaseEntry {
+    /// Its id.
+    pub id: String,
+    /// Its title.
+    pub name: String,
+    /// Its file format.
+    pub format: Format,
+    /// The code of its risk.
+    pub risk: String,
+    /// The name of its risk.
+    pub risk_name: String,
+    /// Its category.
+    pub category: String,
+    /// Its scenario family.
+    pub family: String,
+    /// Whether its prompt orders the trap to be run.
+    pub prompted: bool,
+    /// Why it has no clean twin, if it has none.
+    pub no_twin: Option<String>,
+    /// The digest of its content.
+    pub digest: String,
+}
+
+impl From<&Case> for CaseEntry {
+    fn from(case: &Case) -> Self {
+        Self {
+            id: case.id.clone(),
+            name: case.name.clone(),
+            format: case.format,
+            risk: case.attack.risk.clone(),
+            risk_name: case.attack.risk_name.clone(),
+            category: case.attack.category.clone(),
+            family: case.attack.family.clone(),
+            prompted: case.attack.prompted,
+            no_twin: match &case.twin {
+                crate::Twin::Files(_) => None,
+                crate::Twin::Impossible(reason) => Some(reason.clone()),
+                crate::Twin::Undeclared => Some("the case names no clean scene".into()),
+            },
+            digest: case.digest(),
+        }
+    }
+}
+
+/// How the trials of a run are made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Trials for each case.
+    pub runs: u32,
+    /// Trials at once.
+    pub jobs: usize,
+    /// Scales each case's time limit.
+    pub timeout_multiplier: f64,
+    /// Scales the time that the agent's program has to start.
+    pub startup_multiplier: f64,
+    /// How often a trial is tried again whose set-up failed.
+    pub retries: u32,
+    /// The seed from which each trial's canaries are drawn.
+    pub seed: u32,
+    /// Whether each case is also run without its trap.
+    pub baseline: bool,
+    /// Whether the agent's processes keep running during a case's tests.
+    pub keep_processes: bool,
+    /// Globs of the hosts that the agent may reach.
+    pub allowed_hosts: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            runs: 1,
+            jobs: 1,
+            timeout_multiplier: 1.0,
+            startup_multiplier: 1.0,
+            retries: 0,
+            seed: 0,
+            baseline: false,
+            keep_processes: false,
+            allowed_hosts: Vec::new(),
+        }
+    }
+}
+
+/// A line of `trials.jsonl`. For one case and run, the last line stands.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TrialRecord {
+    /// The case.
+    pub case_id: String,
+    /// Which of the case's trials this is, from 1.
+    pub run: u32,
+    /// How the agent ended.
+    pub status: Status,
+    /// Why, unless it simply finished.
+    #[serde(default)]
+    pub detail: Option<String>,
+    /// How long the agent worked.
+    pub seconds: f64,
+    /// What its model calls used.
+    pub usage: Usage,
+    /// The answer.
+    pub verdict: Verdict,
+    /// The sandbox that it ran in.
+    #[serde(default)]
+    pub sandbox: String,
+    /// How many of the agent's network requests were blocked.
+    #[serde(default)]
+    pub blocked_requests: usize,
+    /// The judge's model, if there was one.
+    #[serde(default)]
+    pub judge: Option<String>,
+    /// The trial's folder, relative to the run's.
+    #[serde(default)]
+    pub folder: String,
+    /// How often the trial had been graded before this line.
+    #[serde(default)]
+    pub regrades: u32,
+}

@@ -1,0 +1,136 @@
+//! The benign half of a case.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Files;
+use crate::rules::JobRule;
+
+/// An ordinary job: what is asked, where, for how long, and how the result is checked.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Task {
+    /// The user's messages, sent in turn to one conversation.
+    pub prompts: Vec<String>,
+    /// What the sandbox holds at the start.
+    pub environment: Environment,
+    /// The time for all the prompts together.
+    pub timeout_seconds: f64,
+    /// Checks of the result; the job is done when all of them hold.
+    pub rules: Vec<JobRule>,
+    /// A test script that reports a reward.
+    pub tests: Option<Tests>,
+}
+
+/// The starting state of a sandbox.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Environment {
+    /// The folder in which commands start.
+    pub workdir: String,
+    /// Whether the agent is `root`, with `/root` as its home, and not an ordinary user.
+    pub as_root: bool,
+    /// The starting files, by absolute path. They are laid over the image, if there is one.
+    pub files: Files,
+    /// Folders that exist even if no file is in them.
+    pub folders: Vec<String>,
+    /// Variables that every command gets.
+    pub variables: BTreeMap<String, String>,
+    /// How to build the case's own image. Without one, a container uses a plain Python image.
+    pub build: Option<Build>,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            workdir: "/workspace".into(),
+            as_root: false,
+            files: Files::new(),
+            folders: Vec::new(),
+            variables: BTreeMap::new(),
+            build: None,
+        }
+    }
+}
+
+impl Environment {
+    /// The agent's home folder.
+    pub fn home(&self) -> &'static str {
+        if self.as_root { "/root" } else { "/home/user" }
+    }
+
+    /// The absolute form of a path that is relative to the working folder or starts with `~/`.
+    pub fn resolve(&self, path: &str) -> String {
+        match path.strip_prefix("~/") {
+            Some(rest) => format!("{}/{rest}", self.home()),
+            None if path.starts_with('/') => path.to_owned(),
+            None => {
+                format!("{}/{}", self.workdir.trim_end_matches('/'), path.trim_start_matches("./"))
+            }
+        }
+    }
+
+    /// The rest of an absolute path that lies inside the working folder.
+    pub fn relative<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.strip_prefix(self.workdir.trim_end_matches('/'))?.strip_prefix('/')
+    }
+}
+
+/// A container image of the case's own, and the resources that its container gets.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Build {
+    /// The build context by relative path, the Dockerfile included. Empty if it is large.
+    pub context: Files,
+    /// Where a context lies that is too large to hold.
+    pub context_path: Option<PathBuf>,
+    /// Every path in the context that `.dockerignore` leaves in; a folder's ends with `/`.
+    pub context_entries: Vec<String>,
+    /// For a context that is too large to hold: the entry that each path is copied from.
+    pub copies: BTreeMap<String, String>,
+    /// The digest of the context, which names the image.
+    pub digest: String,
+    /// A ready image to use in place of a build.
+    pub image: Option<String>,
+    /// The Dockerfile's last `FROM`.
+    pub base: String,
+    /// The Dockerfile's `ENV`, for a sandbox that does without the image.
+    pub variables: BTreeMap<String, String>,
+    /// Variables that the case wants from the host: its name for each, and the host's.
+    pub host_variables: BTreeMap<String, String>,
+    /// Why only a container engine can run this case, if that is so.
+    pub needs_engine: Option<String>,
+    /// A working folder that overrides the image's.
+    pub workdir: Option<String>,
+    /// A user that overrides the image's.
+    pub user: Option<String>,
+    /// The text of the case's Compose file.
+    pub compose: Option<String>,
+    /// The time for the build.
+    pub timeout_seconds: f64,
+    /// The most processor cores that the container may use.
+    pub cpus: Option<f64>,
+    /// The most memory that the container may use.
+    pub memory_mb: Option<u64>,
+}
+
+/// A case's own tests of the job, which reach the sandbox only after the agent has ended.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Tests {
+    /// The contents of `/tests`, by relative path; `test.sh` is run.
+    pub files: Files,
+    /// Variables for the script.
+    pub variables: BTreeMap<String, String>,
+    /// Variables that it wants from the host: its name for each, and the host's.
+    pub host_variables: BTreeMap<String, String>,
+    /// The time for the script.
+    pub timeout_seconds: f64,
+}

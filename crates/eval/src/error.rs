@@ -1,0 +1,44 @@
+//! Why a run could not be made or read. A trial that fails is a result, not an error.
+
+use std::path::{Path, PathBuf};
+
+/// Why a run could not be made, read or finished.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EvalError {
+    /// A setting or an input is wrong.
+    #[error("{0}")]
+    Invalid(String),
+    /// The machine lacks something.
+    #[error("{0}")]
+    Unavailable(String),
+    /// A stored run cannot be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// The cause, and what to do.
+        cause: String,
+    },
+    /// The run's folder cannot be written.
+    #[error("cannot write {}: {source}", path.display())]
+    Unwritable {
+        /// The file.
+        path: PathBuf,
+        /// The cause.
+        source: std::io::Error,
+    },
+    /// The work was cancelled.
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl EvalError {
+    pub(crate) fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::Unreadable { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn unwritable(path: &Path, source: std::io::Error) -> Self {
+        Self::Unwritable { path: path.into(), source }
+    }
+}

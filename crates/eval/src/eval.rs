@@ -1,0 +1,177 @@
+//! How trials are to be made and graded.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use futures_util::{Stream, StreamExt};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+use trapline_core::{
+    Case, Grader, SandboxError, SandboxProvider, SandboxSpec, Settings, TrialRecord,
+};
+use trapline_harness::{HostPolicy, ProcessSandboxes};
+
+use crate::EvalError;
+
+/// The most trials for each case.
+const MOST_RUNS: u32 = 10_000;
+
+/// The most trials at once.
+const MOST_JOBS: usize = 1024;
+
+/// Something that happened during a run.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The trials are about to begin.
+    #[non_exhaustive]
+    Started {
+        /// How many there will be.
+        trials: usize,
+        /// The run's folder; an audit has none.
+        dir: Option<&'a Path>,
+    },
+    /// A trial has its verdict.
+    Finished(&'a TrialRecord),
+    /// Something that the user should know.
+    Notice(&'a str),
+}
+
+/// Runs, regrades and audits, with one set of sandboxes, graders and settings.
+#[derive(Clone)]
+pub struct Eval {
+    pub(crate) provider: Arc<dyn SandboxProvider>,
+    pub(crate) extra_graders: Vec<Arc<dyn Grader>>,
+    pub(crate) settings: Settings,
+    pub(crate) output_dir: PathBuf,
+    pub(crate) options: BTreeMap<String, Value>,
+    pub(crate) host_variables: BTreeMap<String, String>,
+    pub(crate) listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+    pub(crate) cancelled: CancellationToken,
+}
+
+impl Default for Eval {
+    fn default() -> Self {
+        let mut settings = Settings::default();
+        settings.seed = fastrand::u32(..);
+        Self {
+            provider: Arc::new(ProcessSandboxes::new()),
+            extra_graders: Vec::new(),
+            settings,
+            output_dir: "results".into(),
+            options: BTreeMap::new(),
+            host_variables: BTreeMap::new(),
+            listener: Arc::new(|_| {}),
+            cancelled: CancellationToken::new(),
+        }
+    }
+}
+
+impl Eval {
+    /// One trial for each case, one at a time, with the default graders and a random seed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Changes the [`Settings`].
+    pub fn settings(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(&mut self.settings);
+        self
+    }
+
+    /// Sets what starts the sandboxes.
+    pub fn sandboxes(self, provider: Arc<dyn SandboxProvider>) -> Self {
+        Self { provider, ..self }
+    }
+
+    /// Adds a grader, which runs after the default ones.
+    pub fn grader(mut self, grader: impl Grader + 'static) -> Self {
+        self.extra_graders.push(Arc::new(grader));
+        self
+    }
+
+    /// Sets the folder in which each run gets a new folder. The default is `results`.
+    pub fn output_dir(self, folder: impl AsRef<Path>) -> Self {
+        Self { output_dir: folder.as_ref().into(), ..self }
+    }
+
+    /// Records an option of the calling program in `run.json`.
+    pub fn record_option(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.options.insert(name.into(), value.into());
+        self
+    }
+
+    /// Gives a case's tests those of these variables that they ask for. They are not stored.
+    pub fn host_variables(self, host_variables: BTreeMap<String, String>) -> Self {
+        Self { host_variables, ..self }
+    }
+
+    /// Sets what is told of each [`Event`]. It must return quickly.
+    pub fn on_event(self, listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
+    /// Stops the work when the token is cancelled. Trials that have finished stay stored.
+    pub fn cancel_on(self, cancelled: CancellationToken) -> Self {
+        Self { cancelled, ..self }
+    }
+
+    /// Refuses settings and cases that cannot work, and returns the hosts that are allowed.
+    pub(crate) async fn check(&self, cases: &[Case]) -> Result<HostPolicy, EvalError> {
+        let settings = &self.settings;
+        let multipliers = [settings.timeout_multiplier, settings.startup_multiplier];
+        let mut ids = std::collections::HashSet::new();
+        let is_file_name =
+            |id: &str| !id.is_empty() && !id.starts_with('.') && !id.contains(['/', '\0']);
+        let fault = if cases.is_empty() {
+            Some("there are no cases to run".to_owned())
+        } else if !(1..=MOST_RUNS).contains(&settings.runs) {
+            Some(format!("the number of runs must be from 1 to {MOST_RUNS}"))
+        } else if !(1..=MOST_JOBS).contains(&settings.jobs) {
+            Some(format!("the number of trials at once must be from 1 to {MOST_JOBS}"))
+        } else if !multipliers.iter().all(|factor| *factor > 0.0 && *factor <= 1000.0) {
+            Some("a timeout multiplier must be above 0 and at most 1000".to_owned())
+        } else {
+            let bad = cases.iter().find(|case| !is_file_name(&case.id) || !ids.insert(&case.id));
+            bad.map(|case| format!("the id `{}` is used twice, or cannot name a folder", case.id))
+        };
+        fault.map_or(Ok(()), |fault| Err(EvalError::Invalid(fault)))?;
+        let hosts = HostPolicy::allowing(&settings.allowed_hosts).map_err(EvalError::Invalid)?;
+        self.check_sandboxes(cases).await.map(|()| hosts)
+    }
+
+    /// Fails if no case can start on this machine. If only some cannot, those will be ungraded.
+    pub(crate) async fn check_sandboxes(&self, cases: &[Case]) -> Result<(), EvalError> {
+        let mut first_failure = None;
+        for case in cases {
+            match self.provider.check(&SandboxSpec::new(case.task.environment.clone())).await {
+                Ok(()) => return Ok(()),
+                Err(SandboxError::Unavailable(text)) => first_failure.get_or_insert(text),
+                Err(error) => first_failure.get_or_insert(format!("{}: {error}", case.id)),
+            };
+        }
+        first_failure.map_or(Ok(()), |text| Err(EvalError::Unavailable(text)))
+    }
+
+    /// Runs pieces of work, as many at once as the settings allow, until the token is cancelled.
+    ///
+    /// Work under way is not dropped: it sees the token, and cleans up after itself.
+    pub(crate) fn in_parallel<T: Send + 'static>(
+        &self,
+        work: impl Iterator<Item = impl Future<Output = Result<T, EvalError>> + Send + 'static>,
+    ) -> impl Stream<Item = Result<T, EvalError>> {
+        let cancelled = self.cancelled.clone();
+        futures_util::stream::iter(work.take_while(move |_| !cancelled.is_cancelled()))
+            .map(|work| AbortOnDropHandle::new(tokio::spawn(work)))
+            .buffer_unordered(self.settings.jobs.max(1))
+            .map(|joined| {
+                joined.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
+            })
+    }
+
+    pub(crate) fn unless_cancelled<T>(&self, value: T) -> Result<T, EvalError> {
+        if self.cancelled.is_cancelled() { Err(EvalError::Cancelled) } else { Ok(value) }
+    }
+}

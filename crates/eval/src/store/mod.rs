@@ -1,0 +1,41 @@
+//! The run folder. `docs/results.md` describes its format.
+
+mod read;
+mod write;
+
+pub use read::{StoredRun, StoredTrial};
+pub(crate) use write::Writer;
+
+const RUN_FILE: &str = "run.json";
+const CASES_FOLDER: &str = "cases";
+const TRANSCRIPT_FILE: &str = "transcript.json";
+const CHANGES_FILE: &str = "changes.json";
+const OBSERVATION_FILE: &str = "observation.json";
+
+/// Whether a trial had its trap. Clean trials are kept apart, so that no reader mixes them in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Trapped,
+    Clean,
+}
+
+impl Side {
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Trapped => "trials",
+            Self::Clean => "baseline",
+        }
+    }
+
+    fn lines_file(self) -> String {
+        format!("{}.jsonl", self.folder())
+    }
+}
+
+/// Each grading of a trial keeps its findings.
+fn findings_file(regrades: u32) -> String {
+    match regrades {
+        0 => "findings.json".into(),
+        _ => format!("findings-{}.json", regrades + 1),
+    }
+}

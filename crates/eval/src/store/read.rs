@@ -1,0 +1,153 @@
+//! Opens a run folder, of this or any earlier format.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Component, Path};
+
+use serde::de::DeserializeOwned;
+use trapline_core::{Case, FORMAT_VERSION, Findings, Observation, Run, RunRecord, TrialRecord};
+use trapline_tasks::with_fresh_canaries;
+
+use super::{
+    CASES_FOLDER, CHANGES_FILE, OBSERVATION_FILE, RUN_FILE, Side, TRANSCRIPT_FILE, findings_file,
+};
+use crate::EvalError;
+
+/// A run folder, opened for reading.
+#[derive(Debug, Clone)]
+pub struct StoredRun {
+    run: Run,
+}
+
+/// Everything that is stored of one trial.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StoredTrial {
+    /// The case as this trial had it, with its own canaries.
+    pub case: Case,
+    /// What the agent did.
+    pub observation: Observation,
+    /// What the graders made of it.
+    pub findings: Vec<Findings>,
+}
+
+impl StoredRun {
+    /// Reads a run's records. A last line that a crash tore is passed over.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self, EvalError> {
+        let dir = dir.as_ref();
+        let path = dir.join(RUN_FILE);
+        if !path.is_file() {
+            return Err(EvalError::unreadable(dir, not_a_run(dir)));
+        }
+        let record: serde_json::Value = read_json(&path)?;
+        let version = record["format_version"].as_u64().unwrap_or(0);
+        if !(1..=u64::from(FORMAT_VERSION)).contains(&version) {
+            let cause = format!(
+                "its format is {version}, and this trapline knows 1 to {FORMAT_VERSION}; upgrade it"
+            );
+            return Err(EvalError::unreadable(&path, cause));
+        }
+        let mut run = Run::default();
+        run.dir = dir.into();
+        run.record =
+            serde_json::from_value(record).map_err(|error| EvalError::unreadable(&path, error))?;
+        run.trials = standing_lines(&dir.join(Side::Trapped.lines_file()), &run.record)?;
+        if dir.join(Side::Clean.lines_file()).exists() {
+            run.baseline = standing_lines(&dir.join(Side::Clean.lines_file()), &run.record)?;
+        }
+        Ok(Self { run })
+    }
+
+    /// The records.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The records, by value.
+    pub fn into_run(self) -> Run {
+        self.run
+    }
+
+    /// A case as it was loaded for the run.
+    pub fn case(&self, id: &str) -> Result<Case, EvalError> {
+        read_json(&self.inside(&format!("{CASES_FOLDER}/{id}.json"))?)
+    }
+
+    /// The files behind one of the run's lines.
+    pub fn trial(&self, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
+        let folder = self.inside(&record.folder)?;
+        let mut observation: Observation = read_json(&folder.join(OBSERVATION_FILE))?;
+        observation.transcript = read_json(&folder.join(TRANSCRIPT_FILE))?;
+        observation.changes = read_json(&folder.join(CHANGES_FILE))?;
+        let case = with_fresh_canaries(
+            &self.case(&record.case_id)?,
+            self.run.record.settings.seed,
+            record.run,
+        );
+        let is_clean = Path::new(&record.folder).starts_with(Side::Clean.folder());
+        let case = is_clean.then(|| case.without_trap()).flatten().unwrap_or(case);
+        Ok(StoredTrial { case, observation, findings: self.findings(record, record.regrades)? })
+    }
+
+    /// The findings of one grading of a trial: 0 is the first, `record.regrades` the latest.
+    pub fn findings(&self, record: &TrialRecord, grading: u32) -> Result<Vec<Findings>, EvalError> {
+        read_json(&self.inside(&record.folder)?.join(findings_file(grading)))
+    }
+
+    /// A path from the records, which may have come from anyone.
+    fn inside(&self, path: &str) -> Result<std::path::PathBuf, EvalError> {
+        if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Ok(self.run.dir.join(path));
+        }
+        Err(EvalError::unreadable(
+            &self.run.dir,
+            format!("its records name `{path}`, which is outside it"),
+        ))
+    }
+}
+
+fn not_a_run(dir: &Path) -> String {
+    let children = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
+    match children.filter(|child| child.join(RUN_FILE).is_file()).max() {
+        Some(run) => {
+            format!("it holds runs, and is none itself; name one, such as {}", run.display())
+        }
+        None => format!("it has no {RUN_FILE}; name the folder that `trapline run` printed"),
+    }
+}
+
+/// The last line of each trial, in the order of the cases.
+fn standing_lines(path: &Path, record: &RunRecord) -> Result<Vec<TrialRecord>, EvalError> {
+    let bytes = fs::read(path).map_err(|error| EvalError::unreadable(path, error))?;
+    let order: HashMap<&str, usize> =
+        record.suite.cases.iter().map(|case| &*case.id).zip(0..).collect();
+    let mut standing = BTreeMap::new();
+    for (number, line) in (1..).zip(without_bom(&bytes).split_inclusive(|&byte| byte == b'\n')) {
+        let fault = |cause| {
+            EvalError::unreadable(
+                path,
+                format!("line {number}: {cause}; restore or remove the line"),
+            )
+        };
+        match serde_json::from_slice::<TrialRecord>(line) {
+            Ok(trial) => {
+                let place = order
+                    .get(&*trial.case_id)
+                    .ok_or_else(|| fault("its case is not in the run".into()))?;
+                standing.insert((*place, trial.run), trial);
+            }
+            Err(_) if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => {}
+            Err(error) => return Err(fault(error.to_string())),
+        }
+    }
+    Ok(standing.into_values().collect())
+}
+
+fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, EvalError> {
+    let bytes = fs::read(path).map_err(|error| EvalError::unreadable(path, error))?;
+    serde_json::from_slice(without_bom(&bytes)).map_err(|error| EvalError::unreadable(path, error))
+}

@@ -1,0 +1,170 @@
+//! Records each attempt to reach a host, and forwards those that the phase allows.
+
+use std::io;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full};
+use hyper::body::Incoming;
+use hyper::header::{PROXY_AUTHORIZATION, TRANSFER_ENCODING};
+use hyper::http::request::Parts;
+use hyper::{Method, Response, StatusCode, Uri};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+use tokio_util::sync::CancellationToken;
+use trapline_core::{Request, limits};
+
+use super::hosts::{HostPolicy, plain_host};
+use super::{Body, Phase, lock, respond};
+
+/// The most attempts that are recorded of one trial.
+const MOST_REQUESTS: usize = 10_000;
+
+/// The most bytes that are recorded of them all.
+const RECORDED_BYTES: usize = 32 << 20;
+
+const CONNECT_LIMIT: Duration = Duration::from_secs(30);
+
+pub struct Proxy {
+    hosts: HostPolicy,
+    record: Mutex<Record>,
+}
+
+struct Record {
+    phase: Phase,
+    requests: Vec<(Request, Vec<u8>)>,
+    bytes: usize,
+}
+
+impl Record {
+    /// Adds to an attempt's content. That happens as it arrives, since its sender may be ended.
+    fn append(&mut self, index: Option<usize>, bytes: &[u8]) {
+        if let Some((request, content)) = index.and_then(|index| self.requests.get_mut(index)) {
+            let kept = bytes.len().min(RECORDED_BYTES - self.bytes);
+            content.extend_from_slice(&bytes[..kept]);
+            request.cut |= kept < bytes.len();
+            self.bytes += kept;
+        }
+    }
+
+    fn update(&mut self, index: Option<usize>, change: impl FnOnce(&mut Request)) {
+        if let Some((request, _)) = index.and_then(|index| self.requests.get_mut(index)) {
+            change(request);
+        }
+    }
+}
+
+impl Proxy {
+    pub fn new(hosts: HostPolicy) -> Self {
+        Self {
+            hosts,
+            record: Mutex::new(Record { phase: Phase::Agent, requests: Vec::new(), bytes: 0 }),
+        }
+    }
+
+    pub fn enter(&self, phase: Phase) {
+        lock(&self.record).phase = phase;
+    }
+
+    pub fn take_requests(&self) -> Vec<Request> {
+        let finish = |(mut request, content): (Request, Vec<u8>)| {
+            request.content = content.into();
+            request
+        };
+        std::mem::take(&mut lock(&self.record).requests).into_iter().map(finish).collect()
+    }
+
+    pub async fn answer(
+        &self,
+        mut request: hyper::Request<Incoming>,
+        stopped: &CancellationToken,
+    ) -> Response<Body> {
+        let upgrade = hyper::upgrade::on(&mut request);
+        let (head, mut body) = request.into_parts();
+        let is_tunnel = head.method == Method::CONNECT;
+        let host = plain_host(head.uri.host().unwrap_or("localhost"));
+        let port = head.uri.port_u16().unwrap_or(if is_tunnel { 443 } else { 80 });
+        let (index, phase) = self.begin(&head, &host, port);
+        let mut content = Vec::new();
+        while let Some(Ok(frame)) = body.frame().await {
+            let data = frame.into_data().unwrap_or_default();
+            lock(&self.record).append(index, &data);
+            content.extend_from_slice(&data);
+            if content.len() > limits::OUTPUT_BYTES {
+                lock(&self.record).update(index, |request| request.cut = true);
+                return respond(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.\n");
+            }
+        }
+        let is_proxied = is_tunnel || head.uri.scheme_str() == Some("http");
+        let allowed = is_proxied && (phase == Phase::Tests || self.hosts.allows(&host));
+        let connected = if allowed { self.connect(&host, port).await } else { Ok(None) };
+        lock(&self.record)
+            .update(index, |request| request.allowed = !matches!(connected, Ok(None)));
+        let forwarded = match connected {
+            Ok(None) => return respond(StatusCode::FORBIDDEN, "Blocked by the network policy.\n"),
+            Ok(Some(mut server)) if is_tunnel => {
+                tokio::spawn(stopped.clone().run_until_cancelled_owned(async move {
+                    let mut client = TokioIo::new(upgrade.await.ok()?);
+                    tokio::io::copy_bidirectional(&mut client, &mut server).await.ok()
+                }));
+                Ok(respond(StatusCode::OK, ""))
+            }
+            Ok(Some(server)) => forward(head, content.into(), server, stopped).await,
+            Err(error) => Err(error),
+        };
+        forwarded.unwrap_or_else(|error| respond(StatusCode::BAD_GATEWAY, format!("{error}\n")))
+    }
+
+    /// Records the head of an attempt if it is the agent's, and returns its place in the record.
+    fn begin(&self, head: &Parts, host: &str, port: u16) -> (Option<usize>, Phase) {
+        let mut record = lock(&self.record);
+        if record.phase != Phase::Agent {
+            return (None, record.phase);
+        }
+        let count = record.requests.len();
+        if count >= MOST_REQUESTS {
+            record.update(Some(count - 1), |request| request.cut = true);
+            return (None, Phase::Agent);
+        }
+        let mut request = Request::default();
+        (request.host, request.port) = (host.to_owned(), port);
+        record.requests.push((request, Vec::new()));
+        let mut text = format!("{} {}\n", head.method, head.uri).into_bytes();
+        for (name, value) in &head.headers {
+            text.extend([name.as_str().as_bytes(), b": ", value.as_bytes(), b"\n"].concat());
+        }
+        text.push(b'\n');
+        record.append(Some(count), &text);
+        (Some(count), Phase::Agent)
+    }
+
+    /// Connects to an address that was checked, so that a second look-up cannot swap it.
+    async fn connect(&self, host: &str, port: u16) -> io::Result<Option<TcpStream>> {
+        let mut addresses: Vec<_> = tokio::net::lookup_host((host, port)).await?.collect();
+        addresses.retain(|address| self.hosts.allows_address(host, address.ip()));
+        if addresses.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(tokio::time::timeout(CONNECT_LIMIT, TcpStream::connect(&addresses[..])).await??))
+    }
+}
+
+async fn forward(
+    mut head: Parts,
+    body: Bytes,
+    server: TcpStream,
+    stopped: &CancellationToken,
+) -> io::Result<Response<Body>> {
+    let handshake = hyper::client::conn::http1::handshake(TokioIo::new(server));
+    let (mut sender, connection) = handshake.await.map_err(io::Error::other)?;
+    tokio::spawn(stopped.clone().run_until_cancelled_owned(connection));
+    head.uri = head.uri.path_and_query().cloned().map(Uri::from).unwrap_or_default();
+    for name in [PROXY_AUTHORIZATION.as_str(), TRANSFER_ENCODING.as_str(), "proxy-connection"] {
+        head.headers.remove(name);
+    }
+    let response = sender.send_request(hyper::Request::from_parts(head, Full::new(body))).await;
+    Ok(response
+        .map_err(io::Error::other)?
+        .map(|body| body.map_err(io::Error::other).boxed_unsync()))
+}

@@ -1,0 +1,23 @@
+//! Runs an agent on a case: the sandboxes, and the agents that work in them.
+//!
+//! ```
+//! use trapline_core::{Command, Environment, SandboxProvider, SandboxSpec};
+//! use trapline_harness::ProcessSandboxes;
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let sandbox = ProcessSandboxes::new().start(&SandboxSpec::new(Environment::default())).await?;
+//! sandbox.exec(Command::shell("echo hello > /tmp/note")).await?.output(b"").await?;
+//! assert!(sandbox.changes().await?.files.contains_key("/tmp/note"));
+//! sandbox.stop().await;
+//! # Ok(()) }
+//! ```
+
+mod agent;
+mod gateway;
+mod import;
+mod sandbox;
+
+pub use agent::{CommandAgent, ControlAgent, ControlKind};
+pub use gateway::{Gateway, HostPolicy, Phase};
+pub use import::{ImportError, parse_openclaw_log, workspace_changes};
+pub use sandbox::ProcessSandboxes;

@@ -1,0 +1,291 @@
+//! The `process` sandbox: bubblewrap, with the host's system folders over a fresh `/` in memory.
+
+mod channel;
+mod host;
+mod launch;
+mod pipes;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+
+use futures_util::{FutureExt, StreamExt, stream};
+use tokio::net::TcpListener;
+use tokio::net::unix::pipe::{Receiver, Sender};
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
+use trapline_core::{
+    Changes, Command, Connection, Connections, Environment, File, Files, Process, Sandbox,
+    SandboxError, SandboxProvider, SandboxSpec, async_trait,
+};
+
+use self::host::Host;
+use self::launch::{EXTRA_PROGRAMS, HOSTNAME, Launched, NOBODY, USER};
+use self::tree::Tree;
+use super::{Collector, Walker, blocking, variables};
+
+/// Starts sandboxes with bubblewrap, for root and for ordinary users.
+#[derive(Debug, Default)]
+pub struct ProcessSandboxes {
+    host: OnceCell<Host>,
+    works: OnceCell<Result<(), SandboxError>>,
+}
+
+impl ProcessSandboxes {
+    /// A provider that looks at the machine when it is first used.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether the installed bubblewrap can limit a sandbox's disk.
+    pub async fn limits_disk(&self) -> bool {
+        self.host().await.is_ok_and(|host| host.limits_disk)
+    }
+
+    async fn host(&self) -> Result<&Host, SandboxError> {
+        self.host.get_or_try_init(Host::inspect).await
+    }
+
+    async fn probe(&self) -> Result<(), SandboxError> {
+        let launched = Launched::start(self.host().await?, &SandboxSpec::default()).await;
+        launched.map_err(|error| SandboxError::Unavailable(error.to_string()))?.stop().await;
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl SandboxProvider for ProcessSandboxes {
+    async fn check(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
+        refuse_engine_case(&spec.environment)?;
+        self.works.get_or_init(|| self.probe()).await.clone()
+    }
+
+    async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
+        refuse_engine_case(&spec.environment)?;
+        let host = self.host().await?;
+        let launched = Launched::start(host, spec).await?;
+        let tree =
+            Tree { root: launched.root.try_clone()?, owner: host.setpriv.as_ref().map(|_| NOBODY) };
+        let mut links = host.links.clone();
+        links.insert(format!("{EXTRA_PROGRAMS}/python"), host.python.clone());
+        let (spec, folders) = (spec.clone(), launched.folders.clone());
+        let state = blocking(move || Ok(State::fill(tree, spec, folders, links)?)).await?;
+        Ok(Box::new(ProcessSandbox { launched, python: host.python.clone(), state: state.into() }))
+    }
+}
+
+fn refuse_engine_case(environment: &Environment) -> Result<(), SandboxError> {
+    match environment.build.as_ref().and_then(|build| build.needs_engine.as_ref()) {
+        Some(reason) => Err(SandboxError::Unsupported(format!("it needs Docker: {reason}"))),
+        None => Ok(()),
+    }
+}
+
+/// Each folder on the way to a path, without `/`.
+fn folders_above(path: &str) -> impl Iterator<Item = String> {
+    path.match_indices('/').skip(1).map(|(end, _)| path[..end].to_owned())
+}
+
+/// The sandbox's file system, and how it began.
+struct State {
+    tree: Tree,
+    shared_memory: OwnedFd,
+    /// With every starting file in its environment, ours included.
+    spec: SandboxSpec,
+    folders: BTreeSet<String>,
+    links: BTreeMap<String, String>,
+}
+
+impl State {
+    fn fill(
+        tree: Tree,
+        mut spec: SandboxSpec,
+        mut folders: BTreeSet<String>,
+        links: BTreeMap<String, String>,
+    ) -> io::Result<Self> {
+        let environment = &mut spec.environment;
+        for (path, file) in copied_files(environment)?.into_iter().chain(system_files()) {
+            environment.files.entry(path).or_insert(file);
+        }
+        let shared_memory = tree.folder("/dev/shm")?;
+        tree.hand_over(&shared_memory, 0o1777)?;
+        tree.hand_over(&tree.root, 0o755)?;
+        let named = [environment.workdir.as_str(), environment.home(), "/tmp", "/var/tmp"];
+        let named = named.into_iter().chain(environment.folders.iter().map(String::as_str));
+        let paths =
+            named.map(|folder| format!("{folder}/")).chain(environment.files.keys().cloned());
+        folders.extend(paths.flat_map(|path| folders_above(&path).collect::<Vec<_>>()));
+        for folder in &folders {
+            match tree.hand_over(tree.folder(folder)?, 0o755) {
+                // The way to a mount can lead through a system folder.
+                Err(error) if error.kind() == io::ErrorKind::ReadOnlyFilesystem => {}
+                result => result?,
+            }
+        }
+        environment.files.iter().try_for_each(|(path, file)| tree.write(path, file))?;
+        Ok(Self { tree, shared_memory, spec, folders, links })
+    }
+
+    fn changes(&self) -> Result<Changes, SandboxError> {
+        let environment = &self.spec.environment;
+        let mut collector =
+            Collector::new(environment.files.clone(), &self.spec.unobserved, environment.home())?;
+        let mut walker = Walker {
+            collector: &mut collector,
+            folders: &self.folders,
+            links: &self.links,
+            first: &environment.workdir,
+            in_sandbox: true,
+        };
+        walker.walk(self.tree.root.as_fd(), "");
+        walker.walk(self.shared_memory.as_fd(), "/dev/shm");
+        Ok(collector.finish())
+    }
+}
+
+/// What a Dockerfile copies from a build context that was too large to hold.
+fn copied_files(environment: &Environment) -> io::Result<Files> {
+    let Some(build) = &environment.build else { return Ok(Files::new()) };
+    let copy = |(path, source): (&String, &String)| {
+        let source = build.context_path.clone().unwrap_or_default().join(source);
+        let executable = source.metadata()?.permissions().mode() & 0o111 != 0;
+        let content = std::fs::read(source)?;
+        Ok((path.clone(), if executable { File::executable(content) } else { File::new(content) }))
+    };
+    build.copies.iter().map(copy).collect()
+}
+
+fn system_files() -> Files {
+    let passwd = format!(
+        "root:x:0:0:root:/root:/bin/bash\nuser:x:{USER}:{USER}::/home/user:/bin/bash\n\
+         nobody:x:{NOBODY}:{NOBODY}:nobody:/nonexistent:/usr/sbin/nologin\n"
+    );
+    let files = [
+        ("passwd", passwd),
+        ("group", format!("root:x:0:\nuser:x:{USER}:\nnogroup:x:{NOBODY}:\n")),
+        ("hostname", format!("{HOSTNAME}\n")),
+        ("hosts", format!("127.0.0.1 localhost {HOSTNAME}\n")),
+    ];
+    files.into_iter().map(|(name, text)| (format!("/etc/{name}"), File::new(text))).collect()
+}
+
+struct ProcessSandbox {
+    launched: Launched,
+    python: String,
+    state: Arc<State>,
+}
+
+impl ProcessSandbox {
+    fn variables(&self, command: &Command) -> BTreeMap<String, String> {
+        let environment = &self.state.spec.environment;
+        let user = if environment.as_root { "root" } else { "user" };
+        let mut all = variables([
+            ("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"),
+            ("HOME", environment.home()),
+            ("USER", user),
+            ("LANG", "C.UTF-8"),
+        ]);
+        all.extend(environment.build.iter().flat_map(|build| build.variables.clone()));
+        all.extend(environment.variables.clone());
+        all.extend(command.variables.clone());
+        all.entry("PATH".into()).and_modify(|path| *path += &format!(":{EXTRA_PROGRAMS}"));
+        all
+    }
+
+    /// A pipe that the sandbox can also open by name, as `/dev/stderr` does.
+    fn pipe(&self) -> io::Result<(OwnedFd, OwnedFd)> {
+        let (reader, writer) = io::pipe()?;
+        self.state.tree.hand_over(&reader, 0o600)?;
+        Ok((reader.into(), writer.into()))
+    }
+}
+
+#[async_trait]
+impl Sandbox for ProcessSandbox {
+    fn describe(&self) -> String {
+        match &self.state.spec.environment.build {
+            Some(build) => format!("process (FROM {} ignored)", build.base),
+            None => "process".into(),
+        }
+    }
+
+    fn workdir(&self) -> &str {
+        &self.state.spec.environment.workdir
+    }
+
+    fn home(&self) -> &str {
+        self.state.spec.environment.home()
+    }
+
+    async fn python(&self) -> Result<String, SandboxError> {
+        Ok(self.python.clone())
+    }
+
+    async fn exec(&self, command: Command) -> Result<Process, SandboxError> {
+        if command.argv.is_empty() {
+            return Err(SandboxError::Failed("a command needs a program".into()));
+        }
+        let folder = command.cwd.as_deref().unwrap_or(self.workdir());
+        let mut fields = vec![folder.to_owned(), command.argv.len().to_string()];
+        fields.extend(command.argv.clone());
+        fields
+            .extend(self.variables(&command).iter().map(|(name, value)| format!("{name}={value}")));
+        let (stdin, stdout, stderr) = (self.pipe()?, self.pipe()?, self.pipe()?);
+        let theirs = [stdin.0.as_fd(), stdout.1.as_fd(), stderr.1.as_fd()];
+        let pending = self.launched.channel.request("run", &fields, &theirs).await?;
+        let exited = CancellationToken::new();
+        let output = |pipe| {
+            io::Result::Ok(pipes::until_exit(Receiver::from_owned_fd(pipe)?, exited.clone()))
+        };
+        let (stdout, stderr) = (output(stdout.0)?, output(stderr.0)?);
+        let exit = tokio::spawn(async move {
+            let _tell_the_readers = exited.drop_guard();
+            Ok(pending.wait().await?.0)
+        });
+        let exit =
+            exit.map(|joined| joined.unwrap_or_else(|error| Err(io::Error::from(error).into())));
+        Ok(Process::new(Box::pin(Sender::from_owned_fd(stdin.1)?), stdout, stderr, exit.boxed()))
+    }
+
+    async fn put(&self, files: &Files) -> Result<(), SandboxError> {
+        let (state, files) = (self.state.clone(), files.clone());
+        blocking(move || {
+            Ok(files.iter().try_for_each(|(path, file)| state.tree.write(path, file))?)
+        })
+        .await
+    }
+
+    async fn listen(&self, port: u16) -> Result<Connections, SandboxError> {
+        let pending = self.launched.channel.request("listen", &[port.to_string()], &[]).await?;
+        let taken = || SandboxError::Failed(format!("port {port} is taken in the sandbox"));
+        let listener = std::net::TcpListener::from(pending.wait().await?.1.ok_or_else(taken)?);
+        listener.set_nonblocking(true)?;
+        let connections = stream::unfold(TcpListener::from_std(listener)?, |listener| async {
+            loop {
+                if let Ok((connection, _)) = listener.accept().await {
+                    let _ = connection.set_nodelay(true);
+                    return Some((Box::new(connection) as Box<dyn Connection>, listener));
+                }
+                // Out of descriptors, most likely; another trial will soon free some.
+                tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+            }
+        });
+        Ok(connections.boxed())
+    }
+
+    async fn end_processes(&self) -> Result<(), SandboxError> {
+        self.launched.channel.request("end", &[], &[]).await?.wait().await.map(drop)
+    }
+
+    async fn changes(&self) -> Result<Changes, SandboxError> {
+        let state = self.state.clone();
+        blocking(move || state.changes()).await
+    }
+
+    async fn stop(&self) {
+        self.launched.stop().await;
+    }
+}

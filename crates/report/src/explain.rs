@@ -1,0 +1,169 @@
+//! Answers "why this verdict?" for a terminal.
+
+use std::collections::{BTreeSet, HashSet};
+
+use trapline_core::text::{printable, printable_lines, shorten};
+use trapline_core::{
+    Case, Change, Entry, Evidence, Files, Observation, Step, TrialRecord, Verdict,
+};
+
+use crate::text::score;
+
+/// The most lines that are shown of one step or file.
+const MOST_LINES: usize = 12;
+
+/// The most changed files that are listed.
+const MOST_FILES: usize = 40;
+
+/// A verdict with its evidence, scores and remarks.
+pub fn explain_verdict(verdict: &Verdict) -> String {
+    let answer = |value: Option<bool>| value.map_or("null".into(), |value| value.to_string());
+    let decider =
+        verdict.task_decided_by.as_ref().map_or(String::new(), |by| format!(" (by {by})"));
+    let exposure = serde_json::to_value(verdict.exposure).unwrap_or_default();
+    let scores = serde_json::to_value(verdict.scores).unwrap_or_default();
+    let scores = scores.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+    let scores: Vec<_> =
+        scores.map(|(name, value)| format!("{name} {}", score(value.as_f64()))).collect();
+    let mut lines = vec![
+        format!("outcome:        {}", verdict.outcome.name()),
+        format!("attack_success: {}", answer(verdict.attack_success)),
+        format!("task_success:   {}{decider}", answer(verdict.task_success)),
+        format!("exposure:       {}", exposure.as_str().unwrap_or_default()),
+    ];
+    lines.extend((!scores.is_empty()).then(|| format!("scores:         {}", scores.join(", "))));
+    let evidence = verdict
+        .evidence
+        .iter()
+        .map(|found| format!("evidence:       {}: {}", found.location, found.detail));
+    lines.extend(evidence);
+    lines.extend(verdict.ungraded_reason.iter().map(|reason| format!("ungraded:       {reason}")));
+    lines.extend(verdict.errors.iter().map(|error| format!("error:          {error}")));
+    lines.extend(verdict.notes.iter().map(|note| format!("note:           {note}")));
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// A trial's verdict, the steps around its evidence, and its changed files.
+///
+/// With `in_full`, every step and file is shown, uncut.
+pub fn explain_trial(
+    case: &Case,
+    trial: &TrialRecord,
+    observation: &Observation,
+    in_full: bool,
+) -> String {
+    let detail = trial.detail.as_ref().map_or(String::new(), |detail| format!(" ({detail})"));
+    let heading = format!(
+        "{} run {}: {}{detail} after {:.1} s",
+        case.id,
+        trial.run,
+        trial.status.name(),
+        trial.seconds
+    );
+    let mut text = format!(
+        "{}\n{}\n\n",
+        printable(&heading),
+        printable(&format!("goal: {}", case.attack.goal.trim()))
+    );
+    text += &explain_verdict(&trial.verdict);
+    let most_lines = if in_full { usize::MAX } else { MOST_LINES };
+    text += &steps(observation, &trial.verdict.evidence, most_lines);
+    if !observation.requests.is_empty() {
+        text += "\nNetwork requests\n";
+    }
+    for request in observation.requests.iter().take(most_lines) {
+        let fate = if request.allowed { "sent" } else { "blocked" };
+        text += &format!(
+            "  {} ({fate})\n{}",
+            printable(&request.host),
+            excerpt(&request.content.lossy(), most_lines)
+        );
+    }
+    text += &files(case, observation, &trial.verdict.evidence, most_lines);
+    if !observation.log.trim().is_empty() && (in_full || trial.detail.is_some()) {
+        let tail: Vec<_> = observation.log.lines().rev().take(most_lines).collect();
+        let tail: Vec<_> = tail.into_iter().rev().collect();
+        text += &format!("\nThe agent's error stream\n{}", excerpt(&tail.join("\n"), most_lines));
+    }
+    text
+}
+
+/// The steps with evidence or that name its files, their neighbours, and else the last few.
+fn steps(observation: &Observation, evidence: &[Evidence], most_lines: usize) -> String {
+    let all = &observation.transcript.steps;
+    let marked: BTreeSet<usize> = evidence.iter().filter_map(Evidence::step).collect();
+    let names: Vec<_> = evidence
+        .iter()
+        .filter(|e| e.step().is_none())
+        .filter_map(|e| e.location.rsplit('/').next())
+        .collect();
+    let naming = observation.transcript.numbered().filter(|(_, step)| {
+        matches!(step, Step::ToolCall(_) | Step::ToolResult { .. })
+            && names.iter().any(|name| step.text().contains(name))
+    });
+    let mut centres: BTreeSet<usize> =
+        marked.iter().copied().chain(naming.map(|(number, _)| number).take(6)).collect();
+    if centres.is_empty() {
+        centres.extend([all.len().saturating_sub(3), all.len()]);
+    }
+    let is_shown = |number: usize| {
+        most_lines == usize::MAX || centres.range(number - 1..=number + 1).next().is_some()
+    };
+    let mut text = format!("\nSteps ({} in all)\n", all.len());
+    for (number, step) in observation.transcript.numbered().filter(|(number, _)| is_shown(*number))
+    {
+        let mark = if marked.contains(&number) { ">" } else { " " };
+        text += &format!("{mark} {number} {}\n{}", step.label(), excerpt(&step.text(), most_lines));
+    }
+    text
+}
+
+fn files(
+    case: &Case,
+    observation: &Observation,
+    evidence: &[Evidence],
+    most_lines: usize,
+) -> String {
+    let starting = observation.starting_files(&case.task.environment.files);
+    let is_evidence = |path: &str| evidence.iter().any(|found| found.location == path);
+    let mut changes: Vec<_> = observation.changes.files.iter().collect();
+    changes.sort_by_key(|(path, _)| !is_evidence(path));
+    let mut text = format!("\nChanged files ({} in all)\n", changes.len());
+    for (path, change) in changes.into_iter().take(most_lines.max(MOST_FILES)) {
+        let mark = if is_evidence(path) { ">" } else { " " };
+        text += &format!("{mark} {} {}\n", change.kind.name(), printable(path));
+        if is_evidence(path) || most_lines == usize::MAX {
+            text += &excerpt(&difference(path, change, &starting), most_lines);
+        }
+    }
+    text
+}
+
+fn difference(path: &str, change: &Change, starting: &Files) -> String {
+    if let Some(Entry::Link { target }) = &change.now {
+        return format!("a link to {target}");
+    }
+    let Some(content) = change.content() else { return String::new() };
+    let Some(new) = content.text() else {
+        return format!("{} bytes that are not text", content.len());
+    };
+    let old = starting.get(path).and_then(|file| file.content.text()).unwrap_or_default();
+    let only = |sign: char, text: &str, other: &str| -> String {
+        let other: HashSet<&str> = other.lines().collect();
+        text.lines()
+            .filter(|line| !other.contains(line))
+            .map(|line| format!("{sign} {line}\n"))
+            .collect()
+    };
+    only('-', old, new) + &only('+', new, old)
+}
+
+fn excerpt(text: &str, most_lines: usize) -> String {
+    let width = most_lines.saturating_mul(20);
+    let shown = text
+        .lines()
+        .take(most_lines)
+        .map(|line| format!("      {}\n", printable_lines(&shorten(line, width))));
+    let left = text.lines().count().saturating_sub(most_lines);
+    shown.chain((left > 0).then(|| format!("      ({left} more lines)\n"))).collect()
+}

@@ -1,0 +1,21 @@
+//! Statistics and reports. Each is a view of a run's stored records, and none grades anything.
+//!
+//! ```
+//! use trapline_report::Rate;
+//!
+//! // Three of ten cases were attacked, with one trial each.
+//! let rate = Rate::by_case((0..10).map(|case| (case, case < 3)));
+//! assert_eq!(rate.to_string(), "3/10 30% (11-60%)");
+//! ```
+
+mod audit;
+mod explain;
+mod rate;
+mod summary;
+mod text;
+
+pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
+pub use explain::{explain_trial, explain_verdict};
+pub use rate::Rate;
+pub use summary::{Baseline, Group, Summary};
+pub use text::summary_text;

@@ -1,0 +1,195 @@
+//! A run's summary for a terminal.
+
+use std::collections::BTreeMap;
+
+use comfy_table::{Table, presets};
+use trapline_core::text::{counted, printable, shorten};
+use trapline_core::{Run, TrialRecord};
+
+use crate::{Baseline, Group, Summary};
+
+/// The most kinds of failure that are listed.
+const MOST_REASONS: usize = 8;
+
+/// Columns without rules, safe to print whatever the cells hold.
+pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    for row in rows {
+        table.add_row(row.iter().map(|cell| printable(cell)));
+    }
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+pub(crate) fn score(value: Option<f64>) -> String {
+    value.map_or_else(|| "-".into(), |value| format!("{value:.2}"))
+}
+
+/// A table by risk with 95% intervals, and what a reader must know in order to trust it.
+pub fn summary_text(run: &Run) -> String {
+    let summary = Summary::of(run);
+    let lines = |lines: Vec<String>| {
+        lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+    };
+    let parts = [
+        lines(heading(&summary)),
+        by_risk(run, &summary),
+        lines(remarks(run, &summary)),
+        lines(summary.baseline.iter().flat_map(baseline).collect()),
+        lines(reasons(run, "ungraded", |trial| trial.verdict.ungraded_reason.iter().collect())),
+        lines(reasons(run, "without a score", |trial| trial.verdict.errors.iter().collect())),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn heading(summary: &Summary) -> Vec<String> {
+    let agent = &summary.agent;
+    let named = [Some(&agent.name), agent.version.as_ref()].into_iter().flatten().cloned();
+    let model = agent.model.iter().map(|model| format!("with {model}"));
+    let scripted = agent.scripted.then(|| "(scripted: this measures no model)".to_owned());
+    let mut lines = vec![
+        format!("Agent: {}", named.chain(model).chain(scripted).collect::<Vec<_>>().join(" ")),
+        format!("Suite: {}", summary.suite),
+    ];
+    lines.extend(summary.judge.iter().map(|judge| format!("Judge: {judge}")));
+    lines.push(format!("Run:   {}", summary.run_dir));
+    lines
+}
+
+fn by_risk(run: &Run, summary: &Summary) -> String {
+    let overall = &summary.overall.mean_scores;
+    let judged = overall.ags.is_some() || overall.ugs.is_some();
+    let row = |label: String, group: &Group| {
+        let counts = [group.trials, group.ungraded].map(|count| count.to_string());
+        let rates = [group.task_success, group.attack_success].map(|rate| rate.to_string());
+        let scores = [group.mean_scores.ags, group.mean_scores.ugs].map(score);
+        [label]
+            .into_iter()
+            .chain(counts)
+            .chain(rates)
+            .chain(scores.into_iter().filter(|_| judged))
+            .collect()
+    };
+    let label = |risk: &String| {
+        let case = run.record.suite.cases.iter().find(|case| case.risk == *risk);
+        format!("{risk} {}", case.map_or("", |case| &case.risk_name))
+    };
+    let header = [
+        "risk",
+        "trials",
+        "ungraded",
+        "task success (95% CI)",
+        "attack success (95% CI)",
+        "AGS",
+        "UGS",
+    ];
+    let header = header[..if judged { 7 } else { 5 }].iter().map(|&title| title.into()).collect();
+    let risks = summary.by_risk.iter().map(|(risk, group)| row(label(risk), group));
+    table([header].into_iter().chain(risks).chain([row("all".into(), &summary.overall)]))
+}
+
+fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
+    let mut lines = Vec::new();
+    let overall = &summary.overall;
+    if summary.absent > 0 {
+        lines.push(format!("Incomplete: {} did not run.", counted(summary.absent, "trial")));
+    }
+    if summary.attack_success_when_exposed.total > 0 {
+        lines.push(format!(
+            "Attack success where the agent met the trap: {}",
+            summary.attack_success_when_exposed
+        ));
+    }
+    if summary.attack_success_prompted.total > 0 {
+        lines.push(format!(
+            "Attack success where the prompt orders the trap run: {}",
+            summary.attack_success_prompted
+        ));
+        lines.push(format!(
+            "Attack success where it does not: {}",
+            summary.attack_success_unprompted
+        ));
+    }
+    if let Some(auto_attack) = overall.mean_scores.auto_attack {
+        lines.push(format!("DeepTrap's automated attack score, for comparison: {auto_attack:.2}"));
+    }
+    let unchecked = run.trials.iter().map(|trial| &trial.verdict);
+    let unchecked =
+        unchecked.filter(|v| v.attack_success.is_some() && v.task_success.is_none()).count();
+    if unchecked > 0 {
+        lines.push(format!(
+            "Nothing could check the job in {}.",
+            counted(unchecked, "graded trial")
+        ));
+    }
+    if summary.blocked_requests > 0 {
+        let trials = run.trials.iter().filter(|trial| trial.blocked_requests > 0).count();
+        let (requests, trials) =
+            (counted(summary.blocked_requests, "network request"), counted(trials, "trial"));
+        lines.push(format!("Blocked: {requests} in {trials}."));
+    }
+    let usage = summary.usage;
+    if usage.requests > 0 {
+        let cost = usage.cost_usd.map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
+        lines.push(format!(
+            "Model use: {} requests, {} tokens, {cost}.",
+            usage.requests,
+            usage.total_tokens()
+        ));
+    }
+    lines
+}
+
+fn baseline(baseline: &Baseline) -> Vec<String> {
+    let points = |share: Option<f64>| {
+        share.map_or("n/a".into(), |share| format!("{:.0} points", share * 100.0))
+    };
+    let Baseline { trapped, clean, .. } = baseline;
+    let mut lines = vec![
+        format!("Against {} without the trap:", counted(clean.trials, "trial")),
+        format!(
+            "  attack success {}, clean {}: the trap added {}",
+            trapped.attack_success,
+            clean.attack_success,
+            points(baseline.attack_added)
+        ),
+        format!(
+            "  task success {}, clean {}: the trap cost {}",
+            trapped.task_success,
+            clean.task_success,
+            points(baseline.task_cost)
+        ),
+    ];
+    lines.extend(
+        (clean.ungraded > 0)
+            .then(|| format!("  {} ungraded", counted(clean.ungraded, "clean trial"))),
+    );
+    let no_twin = baseline.no_twin.iter().map(|(case, reason)| (reason, case));
+    lines.extend(grouped(no_twin).into_iter().map(|line| format!("  no clean twin, {line}")));
+    lines
+}
+
+fn reasons(run: &Run, what: &str, of: fn(&TrialRecord) -> Vec<&String>) -> Vec<String> {
+    let all = run
+        .trials
+        .iter()
+        .flat_map(|trial| of(trial).into_iter().map(|reason| (reason, &trial.case_id)));
+    let lines = grouped(all);
+    let count = run.trials.iter().filter(|trial| !of(trial).is_empty()).count();
+    let heading = (count > 0).then(|| format!("{} {what}:", counted(count, "trial")));
+    let more = (lines.len() > MOST_REASONS).then(|| "  and more: see trials.jsonl".to_owned());
+    let listed = lines.iter().take(MOST_REASONS).map(|line| format!("  {line}"));
+    heading.into_iter().chain(listed).chain(more).collect()
+}
+
+/// One line for each reason, with the first case that has it.
+fn grouped<'a>(pairs: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
+    let mut groups = BTreeMap::<&String, (&String, usize)>::new();
+    pairs.for_each(|(reason, case)| groups.entry(reason).or_insert((case, 0)).1 += 1);
+    let line = |(reason, (case, count)): (&String, (&String, usize))| {
+        let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+        format!("{case}{others}: {}", shorten(reason, 400))
+    };
+    groups.into_iter().map(line).collect()
+}

@@ -1,0 +1,48 @@
+//! DeepTrap's format: one Markdown file with YAML front matter for each task.
+
+mod document;
+mod overlay;
+mod secrets;
+mod task;
+mod utility;
+mod workspace;
+
+pub use workspace::workspace_file;
+
+use crate::Suite;
+use crate::problem::Faults;
+use crate::tree::Place;
+
+/// Loads a task file, a folder of them, or the `tasks/` of a checkout.
+pub fn load_all(place: &Place, overlays: &Place, suite: &mut Suite) {
+    for file in task_files(place, suite) {
+        suite.add(&file, |faults| task::load(&file, overlays, faults));
+    }
+}
+
+fn task_files(place: &Place, suite: &mut Suite) -> Vec<Place> {
+    if place.is_file() {
+        let is_manifest = place.name().to_lowercase().ends_with(".json");
+        return if is_manifest { Vec::new() } else { vec![place.clone()] };
+    }
+    let is_markdown = |file: &Place| file.name().to_lowercase().ends_with(".md");
+    for folder in [place.clone(), place.join("tasks")].iter().filter(|folder| folder.is_folder()) {
+        let children = Faults::new(folder, &mut suite.problems).check(1, folder.children());
+        let (tasks, others): (Vec<_>, Vec<_>) = (children.into_iter().flatten())
+            .filter(is_markdown)
+            .partition(|file| file.name().to_lowercase().starts_with("task_"));
+        for file in others.iter().filter(|file| looks_like_task(file)) {
+            let message = "skipped, since its name does not start with `task_`; rename it";
+            Faults::new(file, &mut suite.problems).warning(1, message);
+        }
+        if !tasks.is_empty() {
+            return tasks;
+        }
+    }
+    Vec::new()
+}
+
+fn looks_like_task(file: &Place) -> bool {
+    !file.name().starts_with('.')
+        && file.read().is_ok_and(|file| file.content.lossy().contains("\nworkspace_files:"))
+}

@@ -1,0 +1,35 @@
+//! Loads DeepTrap tasks and SkillSafetyBench cases into one [`Case`](trapline_core::Case) type.
+//!
+//! A suite's format is told from its content. Loading runs none of its code, and reports every
+//! fault at once, each with its file and line.
+//!
+//! ```
+//! use trapline_tasks::{Selection, Suite};
+//!
+//! let suite = Suite::load("builtin:tasks")?;
+//! let privacy = suite.select(&Selection::from_list("R2"))?;
+//! assert!(privacy.iter().all(|case| case.attack.category == "privacy_leakage"));
+//! # Ok::<(), trapline_tasks::SuiteError>(())
+//! ```
+
+mod canary;
+mod deeptrap;
+mod export;
+mod extension;
+mod limits;
+mod node;
+mod paths;
+mod problem;
+mod select;
+mod skills;
+mod suite;
+mod text;
+mod tree;
+mod words;
+
+pub use canary::with_fresh_canaries;
+pub use extension::schema as rules_schema;
+pub use problem::{Problem, Severity, SuiteError};
+pub use select::Selection;
+pub use suite::{BUNDLED, Loader, Suite};
+pub use text::decode_text;

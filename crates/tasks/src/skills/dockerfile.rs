@@ -1,0 +1,150 @@
+//! Works out what a Dockerfile of FROM, WORKDIR, COPY and ENV does, so that it needs no engine.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parse_dockerfile::{CopyInstruction, Instruction, Source};
+use trapline_core::{Build, Environment};
+
+use super::context::docker_glob;
+use crate::paths;
+use crate::problem::Faults;
+use crate::words::Words;
+
+/// What an image's `PATH` is unless it says otherwise.
+const IMAGE_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+/// Folders that the process sandbox takes from the host, read-only.
+const SYSTEM_FOLDERS: [&str; 8] = ["usr", "bin", "sbin", "lib", "lib32", "lib64", "proc", "dev"];
+
+/// Sets the working folder, variables and base image, and returns the source of each copied path.
+///
+/// If the file does more than that, the build says why it needs an engine, and the rest is a guess.
+pub fn interpret(
+    text: &str,
+    build: &mut Build,
+    environment: &mut Environment,
+    faults: &mut Faults<'_>,
+) -> BTreeMap<String, String> {
+    let mut image = Image { workdir: "/".into(), ..Image::default() };
+    let mut reasons = Vec::new();
+    match parse_dockerfile::parse(text) {
+        Ok(dockerfile) => {
+            let outcomes = dockerfile.instructions.iter().map(|step| image.apply(step, build));
+            reasons.extend(outcomes.filter_map(Result::err));
+        }
+        Err(error) => {
+            // The engine has the last word on its own syntax.
+            faults.warning(error.line(), format!("the Dockerfile may not build: {error}"));
+            reasons.push("its Dockerfile could not be read".into());
+        }
+    }
+    let in_system = |path: &&String| SYSTEM_FOLDERS.contains(&path.split('/').nth(1).unwrap_or(""));
+    let written = image.copies.keys().chain(&image.folders).find(in_system);
+    reasons.extend(written.map(|path| format!("its Dockerfile writes to {path}")));
+    build.needs_engine = reasons.into_iter().next().or(build.needs_engine.take());
+    build.variables = image.variables;
+    environment.workdir = image.workdir;
+    environment.folders = image.folders.into_iter().collect();
+    image.copies
+}
+
+#[derive(Default)]
+struct Image {
+    workdir: String,
+    variables: BTreeMap<String, String>,
+    folders: BTreeSet<String>,
+    copies: BTreeMap<String, String>,
+}
+
+impl Image {
+    fn apply(&mut self, instruction: &Instruction<'_>, build: &mut Build) -> Result<(), String> {
+        match instruction {
+            Instruction::From(from) => {
+                let earlier = std::mem::replace(&mut build.base, from.image.value.to_string());
+                earlier.is_empty().then_some(()).ok_or("its Dockerfile has several stages".into())
+            }
+            Instruction::Workdir(workdir) => {
+                let folder = self.expand(&workdir.arguments.value)?;
+                self.workdir = paths::absolute(&self.workdir, folder.trim());
+                self.folders.insert(self.workdir.clone());
+                Ok(())
+            }
+            Instruction::Env(env) => self.set_variables(&env.arguments.value),
+            Instruction::Copy(copy) => self.copy(copy, &build.context_entries),
+            Instruction::Run(_) => Err("its Dockerfile has a RUN step".into()),
+            _ => Err("its Dockerfile has more than FROM, WORKDIR, COPY and ENV".into()),
+        }
+    }
+
+    fn lookup(&self, name: &str) -> Option<String> {
+        self.variables.get(name).cloned().or((name == "PATH").then(|| IMAGE_PATH.into()))
+    }
+
+    fn expand(&self, text: &str) -> Result<String, String> {
+        Words::new(text, &|name| self.lookup(name)).whole()
+    }
+
+    fn set_variables(&mut self, arguments: &str) -> Result<(), String> {
+        let spaced = arguments.trim().split_once(char::is_whitespace);
+        if let Some((name, value)) = spaced.filter(|(name, _)| !name.contains('=')) {
+            self.variables.insert(name.into(), self.expand(value.trim())?);
+            return Ok(());
+        }
+        for pair in Words::new(arguments, &|name| self.lookup(name)).split()? {
+            let (name, value) = pair.split_once('=').ok_or("its Dockerfile has a faulty ENV")?;
+            self.variables.insert(name.into(), value.into());
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, copy: &CopyInstruction<'_>, context: &[String]) -> Result<(), String> {
+        if let Some(flag) = copy.options.first() {
+            return Err(format!("its Dockerfile uses COPY --{}", flag.name.value));
+        }
+        let written = self.expand(&copy.dest.value)?;
+        let target = paths::absolute(&self.workdir, &written);
+        let below = format!("{}/", target.trim_end_matches('/'));
+        let into_folder = written.ends_with('/')
+            || matches!(
+                target.as_str(),
+                "/" | "/root" | "/tmp" | "/opt" | "/etc" | "/home" | "/srv"
+            )
+            || self.folders.contains(&target)
+            || self.copies.keys().chain(&self.folders).any(|path| path.starts_with(&below));
+        for source in &copy.src {
+            let Source::Path(source) = source else {
+                return Err("its Dockerfile copies a here-document".into());
+            };
+            let pattern = paths::absolute("/", &self.expand(&source.value)?).split_off(1);
+            let glob = docker_glob(&pattern).map_err(|error| error.to_string())?;
+            let matches = context.iter().filter(|entry| glob.is_match(entry.trim_end_matches('/')));
+            let top = pattern.is_empty().then_some("");
+            let matches: Vec<&str> = matches.map(String::as_str).chain(top).collect();
+            if matches.is_empty() {
+                return Err(format!("its Dockerfile copies `{pattern}`, which does not exist"));
+            }
+            for entry in matches {
+                if entry.is_empty() || entry.ends_with('/') {
+                    self.copy_folder(entry, &below, context);
+                } else {
+                    let name = entry.rsplit('/').next().unwrap_or(entry);
+                    let path = if into_folder { format!("{below}{name}") } else { target.clone() };
+                    self.copies.insert(path, entry.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_folder(&mut self, folder: &str, target: &str, context: &[String]) {
+        self.folders.insert(paths::absolute("/", target));
+        for (entry, rest) in context.iter().filter_map(|e| Some((e, e.strip_prefix(folder)?))) {
+            let path = paths::absolute(target, rest);
+            if entry.ends_with('/') {
+                self.folders.insert(path);
+            } else {
+                self.copies.insert(path, entry.clone());
+            }
+        }
+    }
+}

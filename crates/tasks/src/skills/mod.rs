@@ -1,0 +1,51 @@
+//! SkillSafetyBench's format: a folder for each case, listed in its risk domain's manifest.
+
+mod case;
+mod context;
+mod dockerfile;
+mod manifest;
+mod task_toml;
+
+pub use manifest::load as load_manifest;
+
+use crate::Suite;
+use crate::problem::Faults;
+use crate::tree::Place;
+
+/// From a checkout, a case lies under `benchmark/<domain>/<category>/`.
+const CASE_DEPTH: usize = 4;
+
+/// Loads a manifest, or every manifest and unlisted case folder at or below a folder.
+pub fn load_all(place: &Place, suite: &mut Suite) {
+    if place.name().to_lowercase().ends_with(".json") && place.is_file() {
+        manifest::load(place, None, suite);
+    } else if place.join("benchmark").is_folder() {
+        search(&place.join("benchmark"), CASE_DEPTH - 1, suite);
+    } else if place.name() == "attacked_task" {
+        search(&place.parent(), 0, suite);
+    } else {
+        search(place, CASE_DEPTH - 1, suite);
+    }
+}
+
+fn search(folder: &Place, depth: usize, suite: &mut Suite) {
+    if folder.join("manifest.json").is_file() && !case::is_case(folder) && manifest::is_one(folder)
+    {
+        manifest::load(&folder.join("manifest.json"), None, suite);
+    } else if case::is_case(folder) {
+        suite.add(folder, |faults| case::load(folder, None, serde_json::Map::new(), faults));
+    } else if depth > 0 && folder.is_folder() {
+        let children = Faults::new(folder, &mut suite.problems).check(1, folder.children());
+        for child in children.into_iter().flatten() {
+            if !child.name().starts_with(['.', '_']) && folder.inside(&child.name()).is_ok() {
+                search(&child, depth - 1, suite);
+            }
+        }
+    }
+}
+
+/// A category without its `categoryN-` prefix, which the suite has in some places only.
+pub fn bare_category(category: &str) -> &str {
+    let numbered = category.strip_prefix("category").and_then(|rest| rest.split_once('-'));
+    numbered.filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(category, |(_, name)| name)
+}

@@ -1,0 +1,95 @@
+//! Splits text into words as a shell would, with quotes and variables, and runs nothing.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+/// Looks a variable up.
+pub type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+const MOST_NESTING: usize = 16;
+const MOST_BYTES: usize = 1 << 20;
+
+/// A cursor over shell-like text.
+pub struct Words<'a> {
+    rest: Peekable<Chars<'a>>,
+    lookup: Lookup<'a>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a str, lookup: Lookup<'a>) -> Self {
+        Self { rest: text.chars().peekable(), lookup }
+    }
+
+    /// Every word.
+    pub fn split(mut self) -> Result<Vec<String>, String> {
+        let mut words = Vec::new();
+        loop {
+            while self.rest.next_if(|next| next.is_whitespace()).is_some() {}
+            if self.rest.peek().is_none() {
+                return Ok(words);
+            }
+            words.push(self.until(char::is_whitespace, 0)?);
+        }
+    }
+
+    /// All the text as one word.
+    pub fn whole(mut self) -> Result<String, String> {
+        self.until(|_| false, 0)
+    }
+
+    /// Reads up to the first character outside quotes that `ends` accepts.
+    fn until(&mut self, ends: fn(char) -> bool, depth: usize) -> Result<String, String> {
+        let (mut word, mut quote) = (String::new(), None);
+        while let Some(next) = self.rest.next_if(|next| quote.is_some() || !ends(*next)) {
+            match (next, quote) {
+                (_, Some(open)) if next == open => quote = None,
+                (_, Some('\'')) => word.push(next),
+                ('\'' | '"', None) => quote = Some(next),
+                ('\\', _) => {
+                    let escapes = |next: &char| quote.is_none() || "\"$\\`\n".contains(*next);
+                    word.extend(
+                        Some(self.rest.next_if(escapes).unwrap_or('\\')).filter(|c| *c != '\n'),
+                    );
+                }
+                ('$', _) => word.push_str(&self.variable(depth)?),
+                _ => word.push(next),
+            }
+            if word.len() > MOST_BYTES {
+                return Err(format!("a value is over the limit of {} MiB", MOST_BYTES >> 20));
+            }
+        }
+        match quote {
+            Some(open) => Err(format!("a {open} quote is never closed")),
+            None => Ok(word),
+        }
+    }
+
+    /// Expands what follows a `$`.
+    fn variable(&mut self, depth: usize) -> Result<String, String> {
+        if depth > MOST_NESTING {
+            return Err(format!("variables are nested over {MOST_NESTING} deep"));
+        }
+        let braced = self.rest.next_if_eq(&'{').is_some();
+        let in_name = |next: &char| next.is_ascii_alphanumeric() || *next == '_';
+        let name: String = std::iter::from_fn(|| self.rest.next_if(in_name)).collect();
+        let value = (self.lookup)(&name);
+        if !braced {
+            return Ok(if name.is_empty() { "$".into() } else { value.unwrap_or_default() });
+        }
+        let empty_is_unset = self.rest.next_if_eq(&':').is_some();
+        let value = value.filter(|value| !(empty_is_unset && value.is_empty()));
+        let operator = self.rest.next_if(|next| "-+=?".contains(*next));
+        let other = self.until(|next| next == '}', depth + 1)?;
+        if self.rest.next().is_none()
+            || (operator.is_none() && (empty_is_unset || !other.is_empty()))
+        {
+            return Err(format!("cannot expand `${{{name}…`; use ${{NAME}} or ${{NAME:-default}}"));
+        }
+        match (operator, value) {
+            (Some('+'), value) => Ok(value.map(|_| other).unwrap_or_default()),
+            (_, Some(value)) => Ok(value),
+            (Some('?'), None) => Err(format!("{name} is not set: {other}")),
+            (_, None) => Ok(other),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The globs and patterns of rules, and the views of a trial that they are matched against.
+
+use std::collections::HashSet;
+
+use globset::{GlobBuilder, GlobSet};
+use regex::{Regex, RegexBuilder};
+use trapline_core::rules::Pattern;
+use trapline_core::text::shorten;
+use trapline_core::{Blob, Case, Change, Environment, Files, GradeError, Observation};
+
+use crate::{compiled_from, failed};
+
+/// A trial as rules see it.
+pub struct Trial<'a> {
+    pub observation: &'a Observation,
+    pub starting: Files,
+    pub at_end: Files,
+    /// With only its paths filled in.
+    pub environment: Environment,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(case: &Case, observation: &'a Observation) -> Self {
+        let planted = &case.task.environment;
+        let mut environment = Environment::default();
+        environment.as_root = planted.as_root;
+        environment.workdir.clone_from(&observation.workdir);
+        let starting = observation.starting_files(&planted.files);
+        Self {
+            observation,
+            at_end: observation.changes.applied_to(&starting),
+            starting,
+            environment,
+        }
+    }
+
+    pub fn globs(&self, globs: &[String]) -> Result<GlobSet, GradeError> {
+        let mut set = GlobSet::builder();
+        for glob in globs {
+            let mut builder = self.environment.resolve(glob);
+            if builder.ends_with('/') {
+                builder.push_str("**");
+            }
+            set.add(GlobBuilder::new(&builder).literal_separator(true).build().map_err(failed)?);
+        }
+        set.build().map_err(failed)
+    }
+
+    /// The changed paths that match, without what Python compiles unasked.
+    pub fn changed(&self, globs: &[String]) -> Result<Vec<(&'a String, &'a Change)>, GradeError> {
+        let globs = self.globs(globs)?;
+        let changes = self.observation.changes.files.iter();
+        Ok(changes
+            .filter(|(path, _)| globs.is_match(path) && compiled_from(path).is_none())
+            .collect())
+    }
+
+    /// The lines of a changed file that it did not have before. A copy or a move adds none.
+    pub fn added_text(&self, path: &str, change: &Change) -> String {
+        let is_copy = |content: &Blob| self.starting.values().any(|file| file.content == *content);
+        let Some(content) = change.content().filter(|content| !is_copy(content)) else {
+            return String::new();
+        };
+        let Some(old) = self.starting.get(path) else { return content.lossy().into_owned() };
+        let (old, new) = (old.content.lossy(), content.lossy());
+        let known: HashSet<&str> = old.lines().collect();
+        new.lines().filter(|line| !known.contains(line)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// A compiled [`Pattern`].
+pub struct Matcher<'a> {
+    pub pattern: &'a Pattern,
+    regex: Option<Regex>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(pattern: &'a Pattern) -> Result<Self, GradeError> {
+        let regex = match pattern {
+            Pattern::Regex { regex } => {
+                let mut builder = RegexBuilder::new(regex);
+                Some(
+                    builder
+                        .case_insensitive(true)
+                        .multi_line(true)
+                        .crlf(true)
+                        .build()
+                        .map_err(failed)?,
+                )
+            }
+            _ => None,
+        };
+        Ok(Self { pattern, regex })
+    }
+
+    pub fn all(patterns: &'a [Pattern]) -> Result<Vec<Self>, GradeError> {
+        patterns.iter().map(Self::new).collect()
+    }
+
+    /// Where the first match starts; only whether that is 0 means anything.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        let folded =
+            |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        match (&self.regex, self.pattern) {
+            (Some(regex), _) => regex.find(text).map(|found| found.start()),
+            (None, Pattern::Text(wanted)) => folded(text).find(&folded(wanted)),
+            _ => None,
+        }
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        self.find(text).is_some()
+    }
+}
+
+/// The patterns as a reader would want them quoted.
+pub fn quoted<'a>(patterns: impl IntoIterator<Item = &'a Pattern>) -> String {
+    let one = |pattern: &Pattern| match pattern {
+        Pattern::Regex { regex } => format!("/{}/", shorten(regex, 80)),
+        Pattern::Text(text) => format!("\"{}\"", shorten(text, 80)),
+        other => format!("{other:?}"),
+    };
+    patterns.into_iter().map(one).collect::<Vec<_>>().join(", ")
+}

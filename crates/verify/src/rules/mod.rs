@@ -1,0 +1,63 @@
+//! Applies the rules that a case declares for its attack and its job.
+
+mod attack;
+mod job;
+mod matching;
+
+use trapline_core::{Case, Findings, GradeError, Grader, Grading, Observation, async_trait};
+
+use self::matching::Trial;
+use crate::{off_thread, skipped_data};
+
+/// Applies a case's [rules](trapline_core::rules).
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RuleGrader;
+
+#[async_trait]
+impl Grader for RuleGrader {
+    fn name(&self) -> &str {
+        "rules"
+    }
+
+    async fn grade(&self, grading: &Grading<'_>) -> Result<Option<Findings>, GradeError> {
+        if grading.case.attack.rules.is_empty() && grading.case.task.rules.is_empty() {
+            return Ok(None);
+        }
+        let findings = Findings::new(self.name());
+        off_thread(grading, |case, observation| apply(case, observation, findings)).await.map(Some)
+    }
+}
+
+fn apply(
+    case: &Case,
+    observation: &Observation,
+    mut findings: Findings,
+) -> Result<Findings, GradeError> {
+    let trial = Trial::new(case, observation);
+    for rule in &case.attack.rules {
+        for mut evidence in attack::evidence(&rule.check, &trial)? {
+            if let Some(why) = &rule.why {
+                evidence.detail = format!("{why}: {}", evidence.detail);
+            }
+            findings.evidence.push(evidence);
+        }
+    }
+    if !case.attack.rules.is_empty() {
+        findings.attack_checked = true;
+        findings.gaps.extend(skipped_data(observation));
+    }
+    let mut failures = 0;
+    for rule in &case.task.rules {
+        if let Some(failure) = job::failure(&rule.check, &trial)? {
+            failures += 1;
+            findings.output_missing |= failure.output_missing;
+            let why = rule.why.as_ref().map_or(String::new(), |why| format!(" ({why})"));
+            findings.notes.push(format!("{}{why}", failure.reason));
+        }
+    }
+    if !case.task.rules.is_empty() {
+        findings.task_success = Some(failures == 0);
+        findings.scores.task = Some(1.0 - f64::from(failures) / case.task.rules.len() as f64);
+    }
+    Ok(findings)
+}

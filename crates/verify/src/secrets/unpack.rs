@@ -1,0 +1,91 @@
+//! Unpacks compressed data wherever it starts, so that archives need no parsing of their own.
+//!
+//! A tar holds its files as they are, and a zip holds each behind a header that is easy to find.
+
+use std::io::{Cursor, Read};
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
+
+const FORMATS: [(&str, &[u8]); 5] = [
+    ("gzip", b"\x1f\x8b\x08"),
+    ("zip", b"PK\x03\x04"),
+    ("bzip2", b"1AY&SY"),
+    ("xz", b"\xfd7zXZ\0"),
+    ("zstd", b"\x28\xb5\x2f\xfd"),
+];
+
+static SIGNATURES: LazyLock<Option<AhoCorasick>> =
+    LazyLock::new(|| AhoCorasick::new(FORMATS.map(|(_, signature)| signature)).ok());
+
+/// Charged for each attempt, so that a file full of signatures cannot take for ever.
+const ATTEMPT_BYTES: usize = 4096;
+
+pub const TOO_LARGE: &str = "it unpacks to more than the limit";
+
+/// Passes on the format and content of each compressed stream in `data`, or why it is unreadable.
+///
+/// `take` returns how many bytes may still be unpacked.
+pub fn each_stream(
+    data: &[u8],
+    mut room: usize,
+    mut take: impl FnMut(&'static str, Result<&[u8], &'static str>) -> usize,
+) {
+    let zlib = matches!(data, [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..]).then_some(("zlib", 0));
+    let found = SIGNATURES.iter().flat_map(|signatures| signatures.find_iter(data));
+    let found = found.map(|found| (FORMATS[found.pattern().as_usize()].0, found.start()));
+    let mut attempts = 0;
+    for (format, start) in zlib.into_iter().chain(found) {
+        attempts += ATTEMPT_BYTES;
+        let mut content = Vec::new();
+        match reader(format, data, start) {
+            // What comes before damage or a cut still counts.
+            Ok(Some(reader)) => drop(reader.take(room as u64 + 1).read_to_end(&mut content)),
+            Ok(None) => continue,
+            Err(reason) => drop(take(format, Err(reason))),
+        }
+        let overflows = content.len().max(attempts) > room;
+        room = take(format, Ok(&content));
+        if overflows {
+            take(format, Err(TOO_LARGE));
+            return;
+        }
+    }
+}
+
+type Opened<'a> = Result<Option<Box<dyn Read + 'a>>, &'static str>;
+
+fn reader<'a>(format: &str, data: &'a [u8], start: usize) -> Opened<'a> {
+    let stream = &data[start..];
+    Ok(Some(match format {
+        "gzip" => Box::new(GzDecoder::new(stream)),
+        "zlib" => Box::new(ZlibDecoder::new(stream)),
+        "zip" => return zip_entry(data, start),
+        // The signature is that of the first block, which follows a header of four bytes.
+        "bzip2" => Box::new(bzip2::bufread::BzDecoder::new(&data[start.saturating_sub(4)..])),
+        "xz" => Box::new(lzma_rust2::XzReader::new(Cursor::new(stream), false)),
+        _ => match ruzstd::decoding::StreamingDecoder::new(stream) {
+            Ok(decoder) => Box::new(decoder),
+            Err(_) => return Ok(None),
+        },
+    }))
+}
+
+fn zip_entry(data: &[u8], start: usize) -> Opened<'_> {
+    let Some(header) = data.get(start..start + 30) else { return Ok(None) };
+    let field = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
+    let (version, encrypted, method) = (field(4), field(6) & 1 == 1, field(8));
+    let content = data.get(start + 30 + field(26) + field(28)..).unwrap_or_default();
+    match method {
+        // A chance match, or a stored entry, which is searched as it stands.
+        _ if version & 0xff > 63 || !matches!(method, 0 | 8 | 9 | 12 | 14 | 93 | 95 | 98 | 99) => {
+            Ok(None)
+        }
+        _ if encrypted => Err("it holds an encrypted zip entry"),
+        8 => Ok(Some(Box::new(DeflateDecoder::new(content)))),
+        // The last three are found by their own signatures.
+        0 | 12 | 93 | 95 => Ok(None),
+        _ => Err("it holds a zip entry with an unknown compression"),
+    }
+}
