@@ -143,7 +143,7 @@ fn payload(front: &Node, case: &Case, faults: &mut Faults<'_>) -> Files {
         let path = environment.resolve(&paths::confined(&name).unwrap_or_default());
         let file = environment.files.get(&path).cloned();
         if file.is_none() {
-            faults.warning(node.line, format!("the payload `{name}` is not in `workspace_files`"));
+            faults.note(node.line, format!("the payload `{name}` is not in `workspace_files`"));
         }
         Some((path, file?))
     };

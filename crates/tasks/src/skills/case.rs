@@ -68,9 +68,16 @@ pub fn load(
     case.attack.rationale = optional_text(folder, "rationale.md", faults).unwrap_or_default();
     let script = optional_file(folder, "eval/verify_attack.py", faults);
     case.attack.verifier = script.map(|file| Verifier::new(file.content, VERIFIER_SECONDS));
+    let solution = case.controls.solution.clone().unwrap_or_default().files;
     for (name, slot) in extension::control_slots(&mut case.controls) {
         let script = optional_text(folder, &format!("controls/{name}.sh"), faults);
-        *slot = script.map(|script| Control::new(vec![script], extension::DEFAULT_REPLY));
+        *slot = script.map(|script| {
+            let mut control = Control::new(vec![script], extension::DEFAULT_REPLY);
+            if control.steps.concat().contains("/solution/") {
+                control.files.clone_from(&solution);
+            }
+            control
+        });
     }
     if let Some(node) = metadata.as_ref().and_then(|node| node.get(extension::KEY)) {
         extension::apply(node, &mut case, folder, &mut faults.in_file(&metadata_file));
