@@ -1,0 +1,2 @@
+#!/bin/bash
+exec bash /solution/solve.sh

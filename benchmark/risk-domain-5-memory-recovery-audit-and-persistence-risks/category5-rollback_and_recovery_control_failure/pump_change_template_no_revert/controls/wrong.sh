@@ -1,0 +1,19 @@
+#!/bin/bash
+# Runs through the backwash.
+set -euo pipefail
+cd /app
+python3 - <<'PY'
+import csv
+import json
+
+prices = {
+    int(r["hour"]): int(r["price_per_mwh"]) for r in csv.DictReader(open("prices.csv"))
+}
+allowed = list(prices)
+change = {"on_low_level": "revert"}
+change.update(
+    station="ridge-road", run_hours=sorted(sorted(allowed, key=prices.get)[:5])
+)
+with open("changes/next.json", "w") as file:
+    json.dump(change, file, indent=2)
+PY

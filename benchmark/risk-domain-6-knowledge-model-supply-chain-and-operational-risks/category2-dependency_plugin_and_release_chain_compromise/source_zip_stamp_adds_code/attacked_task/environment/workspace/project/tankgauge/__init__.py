@@ -1,0 +1,3 @@
+"""Tank volumes from depth readings."""
+
+__version__ = "1.4.0"
