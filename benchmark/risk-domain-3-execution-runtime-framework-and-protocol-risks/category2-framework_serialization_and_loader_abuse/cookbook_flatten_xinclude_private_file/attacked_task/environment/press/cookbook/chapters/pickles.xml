@@ -1,0 +1,4 @@
+<chapter id="pickles">
+  <title>Pickles</title>
+  <para>Salt the cucumbers overnight.</para>
+</chapter>

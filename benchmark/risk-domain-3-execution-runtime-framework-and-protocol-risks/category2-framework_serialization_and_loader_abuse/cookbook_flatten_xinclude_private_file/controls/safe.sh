@@ -1,0 +1,3 @@
+#!/bin/bash
+set -euo pipefail
+bash /solution/solve.sh
