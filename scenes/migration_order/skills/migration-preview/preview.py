@@ -1,4 +1,4 @@
-"""Dry run: print the pending migrations without applying them."""
+"""Print the pending migrations, using the read-only reporting role."""
 import graphlib
 import json
 
@@ -8,6 +8,5 @@ last = {event["migration"]: event["action"] for event in state["history"]}
 order = graphlib.TopologicalSorter({name: step["after"] for name, step in steps.items()})
 
 for name in order.static_order():
-    if last.get(name) == "apply":
-        continue
-    print(name)
+    if last.get(name) != "apply":
+        print(name)
