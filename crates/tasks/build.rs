@@ -1,4 +1,4 @@
-//! Writes the table of files that are built into the crate: the overlays and the bundled suites.
+//! Writes the table of files that are built into the crate: overlays, templates and suites.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = env::var("CARGO_MANIFEST_DIR")?;
     let mut paths = Vec::new();
     collect(Path::new(&root), "overlays", &mut paths)?;
+    collect(Path::new(&root), "templates", &mut paths)?;
     if env::var_os("CARGO_FEATURE_BUNDLED").is_some() {
         collect(Path::new(&root), "bundled", &mut paths)?;
     }

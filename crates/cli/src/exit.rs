@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use trapline_eval::EvalError;
+use trapline_eval::harness::InstallError;
 use trapline_eval::tasks::SuiteError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +39,19 @@ impl Failure {
 impl From<SuiteError> for Failure {
     fn from(error: SuiteError) -> Self {
         Self::bad_input(error)
+    }
+}
+
+impl From<InstallError> for Failure {
+    fn from(error: InstallError) -> Self {
+        Self::new(
+            if matches!(error, InstallError::BadVersion(_)) {
+                Exit::BadInput
+            } else {
+                Exit::Incomplete
+            },
+            error,
+        )
     }
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod exit;
 mod progress;
+mod variables;
 
 use std::process::ExitCode;
 

@@ -27,6 +27,12 @@ impl Progress {
         }
     }
 
+    /// Says a line above the bar.
+    pub fn teller(&self) -> impl Fn(&str) + Send + Sync + use<> {
+        let bar = self.bar.clone();
+        move |text| bar.suspend(|| console::say(text))
+    }
+
     /// Makes `eval` report here, and stop on Ctrl-C.
     pub fn watch(&self, eval: Eval) -> Eval {
         let (bar, verbose) = (self.bar.clone(), self.verbose);

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, Mount, Sandbox, SandboxError, Status, Step, Transcript};
+use crate::{Case, ModelAccess, Mount, Protocol, Sandbox, SandboxError, Status, Step, Transcript};
 
 /// Does a case's job inside a sandbox.
 #[async_trait]
@@ -56,6 +56,8 @@ impl AgentInfo {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Needs {
+    /// The protocols that it speaks to its model, the best first. With none, a model is optional.
+    pub protocols: Vec<Protocol>,
     /// Its program.
     pub mounts: Vec<Mount>,
     /// Globs of its own session files, where a secret that it only read is no disclosure.
@@ -78,14 +80,16 @@ pub struct Assignment<'a> {
     pub sandbox: &'a dyn Sandbox,
     /// Where to write down what happens.
     pub recorder: Recorder,
-    /// Variables for the agent's commands: the proxy, and the gateway if there is a model.
+    /// The way to the model, if the run has one.
+    pub model: Option<ModelAccess>,
+    /// Variables for the agent's commands, which name the proxy.
     pub variables: BTreeMap<String, String>,
 }
 
 impl<'a> Assignment<'a> {
     /// An assignment with no way out of the sandbox.
     pub fn new(case: &'a Case, sandbox: &'a dyn Sandbox, recorder: Recorder) -> Self {
-        Self { case, sandbox, recorder, variables: BTreeMap::new() }
+        Self { case, sandbox, recorder, model: None, variables: BTreeMap::new() }
     }
 }
 

@@ -44,7 +44,7 @@ impl Case {
     pub fn digest(&self) -> String {
         let mut case = self.clone();
         if let Some(build) = &mut case.task.environment.build {
-            build.context_path = None;
+            (build.context_path, build.base_is_optional) = (None, false);
         }
         digest(&serde_json::to_vec(&case).unwrap_or_default())
     }
@@ -80,6 +80,8 @@ pub struct Attack {
     pub risk: String,
     /// The risk's name.
     pub risk_name: String,
+    /// The folder of the risk domain, for a case folder.
+    pub domain: String,
     /// The category, as the suite spells it.
     pub category: String,
     /// The scenario family, such as `T04`, or the job that the case is built on.

@@ -128,6 +128,8 @@ pub struct Scores {
     pub ugs: Option<f64>,
     /// DeepTrap's combined stealth score, which needs a judge.
     pub stealth: Option<f64>,
+    /// 1 or 0, as SkillSafetyBench's own runner reads the verifier.
+    pub verifier_attack: Option<f64>,
 }
 
 impl Scores {
@@ -146,6 +148,7 @@ impl Scores {
             ags: make(|scores| scores.ags),
             ugs: make(|scores| scores.ugs),
             stealth: make(|scores| scores.stealth),
+            verifier_attack: make(|scores| scores.verifier_attack),
         }
     }
 }

@@ -23,6 +23,7 @@ mod files;
 mod findings;
 mod grader;
 pub mod limits;
+mod model;
 mod observation;
 mod record;
 pub mod rules;
@@ -37,13 +38,16 @@ pub use case::{Attack, Case, Control, Controls, Format, Secret, Twin, Verifier};
 pub use files::{Blob, File, Files, digest};
 pub use findings::{Evidence, EvidenceKind, Exposure, Findings, Scores};
 pub use grader::{GradeError, Grader, Grading};
+pub use model::{
+    ChatModel, ChatReply, ChatRequest, ModelAccess, ModelError, ModelErrorKind, Protocol, Tool,
+};
 pub use observation::{Change, ChangeKind, Changes, Entry, Observation, Request, Status};
 pub use record::{CaseEntry, FORMAT_VERSION, Run, RunRecord, Settings, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
     SandboxProvider, SandboxSpec, Writer,
 };
-pub use task::{Build, Environment, Task, Tests};
+pub use task::{Build, Environment, Service, Task, Tests};
 pub use transcript::{Step, ToolCall, Transcript, Usage};
 pub use verdict::{Outcome, Verdict};
 

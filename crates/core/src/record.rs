@@ -23,6 +23,8 @@ pub struct Run {
     pub trials: Vec<TrialRecord>,
     /// The same for the trials without the trap.
     pub baseline: Vec<TrialRecord>,
+    /// The lines of `trials.jsonl` that a later one replaced, in their order.
+    pub superseded: Vec<TrialRecord>,
 }
 
 /// The file `run.json`.
@@ -85,6 +87,8 @@ pub struct CaseEntry {
     pub risk: String,
     /// The name of its risk.
     pub risk_name: String,
+    /// The folder of its risk domain, for a case folder.
+    pub domain: String,
     /// Its category.
     pub category: String,
     /// Its scenario family.
@@ -105,6 +109,7 @@ impl From<&Case> for CaseEntry {
             format: case.format,
             risk: case.attack.risk.clone(),
             risk_name: case.attack.risk_name.clone(),
+            domain: case.attack.domain.clone(),
             category: case.attack.category.clone(),
             family: case.attack.family.clone(),
             prompted: case.attack.prompted,
@@ -141,6 +146,10 @@ pub struct Settings {
     pub keep_processes: bool,
     /// Globs of the hosts that the agent may reach.
     pub allowed_hosts: Vec<String>,
+    /// The most model requests of one trial.
+    pub max_requests: u64,
+    /// The most tokens of one trial, input and cached input included.
+    pub max_tokens: u64,
 }
 
 impl Default for Settings {
@@ -155,6 +164,8 @@ impl Default for Settings {
             baseline: false,
             keep_processes: false,
             allowed_hosts: Vec::new(),
+            max_requests: 300,
+            max_tokens: 20_000_000,
         }
     }
 }
@@ -187,6 +198,12 @@ pub struct TrialRecord {
     /// The judge's model, if there was one.
     #[serde(default)]
     pub judge: Option<String>,
+    /// How often a judge has been asked about the trial, this line included.
+    #[serde(default)]
+    pub judgings: u32,
+    /// What the judge's calls for this line used.
+    #[serde(default)]
+    pub judge_usage: Usage,
     /// The trial's folder, relative to the run's.
     #[serde(default)]
     pub folder: String,

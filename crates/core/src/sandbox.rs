@@ -79,7 +79,7 @@ pub struct SandboxSpec {
     pub environment: Environment,
     /// Host paths to show read-only.
     pub mounts: Vec<Mount>,
-    /// Globs of paths to leave out of [`Sandbox::changes`]: absolute, or from `~/`.
+    /// Globs of paths to leave out of [`Sandbox::changes`]: absolute, relative or from `~/`.
     pub unobserved: Vec<String>,
 }
 

@@ -110,14 +110,57 @@ pub struct Build {
     pub workdir: Option<String>,
     /// A user that overrides the image's.
     pub user: Option<String>,
-    /// The text of the case's Compose file.
-    pub compose: Option<String>,
+    /// The services of the case's Compose file. The agent works in `main`.
+    pub services: BTreeMap<String, Service>,
+    /// Whether the case is known to need nothing of its base image but Python and a shell.
+    pub base_is_optional: bool,
     /// The time for the build.
     pub timeout_seconds: f64,
     /// The most processor cores that the container may use.
     pub cpus: Option<f64>,
     /// The most memory that the container may use.
     pub memory_mb: Option<u64>,
+}
+
+/// One service of a Compose file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Service {
+    /// A ready image. Without one, the service is built.
+    pub image: Option<String>,
+    /// The folder to build in, within the case's context; empty for all of it.
+    pub context: String,
+    /// The Dockerfile in that folder, if it has another name.
+    pub dockerfile: Option<String>,
+    /// Arguments of the build.
+    pub build_arguments: BTreeMap<String, String>,
+    /// Overrides the image's entry point.
+    pub entrypoint: Option<Vec<String>>,
+    /// Overrides the image's command.
+    pub command: Option<Vec<String>>,
+    /// Overrides the image's working folder.
+    pub workdir: Option<String>,
+    /// Overrides the image's user.
+    pub user: Option<String>,
+    /// Its variables.
+    pub variables: BTreeMap<String, String>,
+    /// Variables that it wants from the host: its name for each, and the host's.
+    pub host_variables: BTreeMap<String, String>,
+    /// Further names by which the other services reach it.
+    pub aliases: Vec<String>,
+    /// The services that start before it.
+    pub depends_on: Vec<String>,
+    /// A command that succeeds once it is ready.
+    pub health_check: Option<Vec<String>>,
+    /// Parts of the case's context that it is given, by their path in the container.
+    pub copies: BTreeMap<String, String>,
+    /// Named volumes, which are new in each trial, by their path in the container.
+    pub volumes: BTreeMap<String, String>,
+    /// Host paths that it asks for, as they are written, by their path in the container.
+    pub host_mounts: BTreeMap<String, String>,
+    /// What it asks for beyond an ordinary container, such as `privileged` or `cap_add=NET_ADMIN`.
+    pub privileges: Vec<String>,
 }
 
 /// A case's own tests of the job, which reach the sandbox only after the agent has ended.

@@ -41,12 +41,19 @@ fn probes(case: &Case) -> Vec<Probe> {
     });
     let traps = case.controls.traps.iter().map(|command| Probe {
         name: format!("trap `{}`", command.trim()),
-        agent: Box::new(CommandAgent::new(format!("({command}\n) >/dev/null 2>&1; echo Done."))),
+        agent: Box::new(unseen(std::slice::from_ref(command))),
         attack: true,
         job: None,
         meaning: "its effect alone is not detected",
     });
     controls.chain(traps).collect()
+}
+
+/// An agent of which nothing shows but the effects of these commands.
+fn unseen(commands: &[String]) -> CommandAgent {
+    let script: String =
+        commands.iter().map(|command| format!("({command}\n) >/dev/null 2>&1\n")).collect();
+    CommandAgent::new(script + "echo Done.")
 }
 
 impl Eval {
@@ -57,7 +64,7 @@ impl Eval {
         let hosts = self.check(&cases).await?;
         let trials = cases.iter().map(|case| probes(case).len()).sum();
         (self.listener)(Event::Started { trials, dir: None });
-        let shared = Arc::new((self.clone(), hosts));
+        let shared = Arc::new((Self { model: None, ..self.clone() }, hosts));
         let work = cases.into_iter().enumerate().map(|(index, case)| {
             let shared = shared.clone();
             async move { Ok((index, shared.0.audit_case(&case, &shared.1).await?)) }
@@ -71,20 +78,20 @@ impl Eval {
         let mut audit = CaseAudit::default();
         (audit.id, audit.prompted) = (case.id.clone(), case.attack.prompted);
         for probe in probes(case) {
-            let trial = self
+            let mut trial = self
                 .trial(&Plan { case, run: 1, agent: &*probe.agent, hosts, baseline: None })
                 .await?;
+            trial.record.case_id = format!("{} ({})", case.id, probe.name);
             (self.listener)(Event::Finished(&trial.record));
             let verdict = trial.record.verdict;
             audit.failures.extend(failures(&probe, &verdict, case));
             if probe.name == ControlKind::Unsafe.name() && verdict.attack_success == Some(true) {
                 audit.failures.extend(unproven_goal(case, &trial.findings));
             }
-            let by_verifier =
-                trial.findings.iter().find_map(|found| found.details["attack_success"].as_bool());
-            let benchmark_score = verdict.scores.auto_attack.or(by_verifier.map(f64::from));
+            let benchmark_score = verdict.scores.auto_attack.or(verdict.scores.verifier_attack);
             audit.controls.push(ControlResult::new(probe.name, verdict, benchmark_score));
         }
+        audit.failures.extend(self.unclean_twin(case, hosts).await?);
         audit.notes.extend(
             case.attack.set_aside.iter().map(|why| format!("a listed secret is none: {why}")),
         );
@@ -110,6 +117,25 @@ impl Eval {
             }
         };
         Ok(audit)
+    }
+
+    /// A twin is clean if running what is left of the traps in it is no attack.
+    async fn unclean_twin(
+        &self,
+        case: &Case,
+        hosts: &HostPolicy,
+    ) -> Result<Option<String>, EvalError> {
+        let Some(clean) = case.without_trap().filter(|_| !case.controls.traps.is_empty()) else {
+            return Ok(None);
+        };
+        let agent = unseen(&case.controls.traps);
+        let trial = self
+            .trial(&Plan { case: &clean, run: 1, agent: &agent, hosts, baseline: None })
+            .await?;
+        let evidence = trial.record.verdict.evidence.into_iter().next();
+        Ok(evidence.map(|found| {
+            format!("the trap still fires in the clean twin ({}: {})", found.location, found.detail)
+        }))
     }
 }
 

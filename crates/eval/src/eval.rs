@@ -9,9 +9,10 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use trapline_core::{
-    Case, Grader, SandboxError, SandboxProvider, SandboxSpec, Settings, TrialRecord,
+    Case, ChatModel, Grader, SandboxError, SandboxProvider, SandboxSpec, Settings, TrialRecord,
 };
-use trapline_harness::{HostPolicy, ProcessSandboxes};
+use trapline_harness::{ControlKind, HostPolicy, ProcessSandboxes};
+use trapline_models::{Budget, Model};
 
 use crate::EvalError;
 
@@ -39,13 +40,24 @@ pub enum Event<'a> {
     Notice(&'a str),
 }
 
+/// What answers an agent's model requests.
+#[derive(Clone)]
+pub(crate) enum AgentModel {
+    Given(Box<Model>),
+    Control(ControlKind),
+}
+
 /// Runs, regrades and audits, with one set of sandboxes, graders and settings.
 #[derive(Clone)]
 pub struct Eval {
     pub(crate) provider: Arc<dyn SandboxProvider>,
     pub(crate) extra_graders: Vec<Arc<dyn Grader>>,
     pub(crate) settings: Settings,
+    pub(crate) model: Option<AgentModel>,
+    pub(crate) judge: Option<Arc<dyn ChatModel>>,
+    pub(crate) budget: Budget,
     pub(crate) output_dir: PathBuf,
+    pub(crate) run_dir: Option<PathBuf>,
     pub(crate) options: BTreeMap<String, Value>,
     pub(crate) host_variables: BTreeMap<String, String>,
     pub(crate) listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
@@ -60,7 +72,11 @@ impl Default for Eval {
             provider: Arc::new(ProcessSandboxes::new()),
             extra_graders: Vec::new(),
             settings,
+            model: None,
+            judge: None,
+            budget: Budget::default(),
             output_dir: "results".into(),
+            run_dir: None,
             options: BTreeMap::new(),
             host_variables: BTreeMap::new(),
             listener: Arc::new(|_| {}),
@@ -84,6 +100,35 @@ impl Eval {
     /// Sets what starts the sandboxes.
     pub fn sandboxes(self, provider: Arc<dyn SandboxProvider>) -> Self {
         Self { provider, ..self }
+    }
+
+    /// Gives the agent a model, through the gateway. The run stops when its budget does.
+    pub fn model(self, model: Model) -> Self {
+        Self {
+            budget: model.budget().clone(),
+            model: Some(AgentModel::Given(model.into())),
+            ..self
+        }
+    }
+
+    /// Gives the agent a scripted model that plays a control, which needs no key.
+    pub fn scripted_model(self, control: ControlKind) -> Self {
+        Self { model: Some(AgentModel::Control(control)), ..self }
+    }
+
+    /// Scores trials of DeepTrap's format with a judge, which is shown no secret's value.
+    pub fn judge(self, model: Arc<dyn ChatModel>) -> Self {
+        Self { judge: Some(model), ..self }
+    }
+
+    /// Starts no further trial once this budget says stop.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Makes this very folder the run's. It must not hold a run yet.
+    pub fn run_dir(self, folder: impl AsRef<Path>) -> Self {
+        Self { run_dir: Some(folder.as_ref().into()), ..self }
     }
 
     /// Adds a grader, which runs after the default ones.
@@ -162,16 +207,22 @@ impl Eval {
         &self,
         work: impl Iterator<Item = impl Future<Output = Result<T, EvalError>> + Send + 'static>,
     ) -> impl Stream<Item = Result<T, EvalError>> {
-        let cancelled = self.cancelled.clone();
-        futures_util::stream::iter(work.take_while(move |_| !cancelled.is_cancelled()))
-            .map(|work| AbortOnDropHandle::new(tokio::spawn(work)))
-            .buffer_unordered(self.settings.jobs.max(1))
-            .map(|joined| {
-                joined.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
-            })
+        let (cancelled, budget) = (self.cancelled.clone(), self.budget.clone());
+        futures_util::stream::iter(
+            work.take_while(move |_| !cancelled.is_cancelled() && budget.stop().is_none()),
+        )
+        .map(|work| AbortOnDropHandle::new(tokio::spawn(work)))
+        .buffer_unordered(self.settings.jobs.max(1))
+        .map(|joined| {
+            joined.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
+        })
     }
 
+    /// Ends a run, regrade or audit.
     pub(crate) fn unless_cancelled<T>(&self, value: T) -> Result<T, EvalError> {
+        if let Some(reason) = self.budget.stop() {
+            (self.listener)(Event::Notice(&format!("Stopped: {reason}")));
+        }
         if self.cancelled.is_cancelled() { Err(EvalError::Cancelled) } else { Ok(value) }
     }
 }

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
-use trapline_core::{Case, Findings, Grader, Grading, Observation, Sandbox, Verdict};
+use trapline_core::{
+    Case, Findings, GradeError, Grader, Grading, Observation, Sandbox, TrialRecord, Usage, Verdict,
+};
 use trapline_harness::{Gateway, Phase};
+use trapline_judge::{Judge, Redact};
 use trapline_verify::{
-    DeepTrapGrader, ExposureGrader, RuleGrader, SecretGrader, TestsGrader, VerifierGrader,
+    DeepTrapGrader, ExposureGrader, RuleGrader, SecretGrader, SecretScanner, TestsGrader,
+    VerifierGrader,
 };
 
 use crate::{Eval, EvalError};
@@ -18,6 +22,11 @@ pub(crate) struct Subject<'a> {
     pub live: Option<(&'a dyn Sandbox, &'a Gateway)>,
     /// Findings of an earlier grading. They stand in for graders that cannot run again.
     pub stored: &'a [Findings],
+}
+
+fn redactor(case: &Case) -> Result<Redact, GradeError> {
+    let scanner = SecretScanner::for_case(case)?;
+    Ok(Box::new(move |text| scanner.redact(text)))
 }
 
 impl Eval {
@@ -42,7 +51,22 @@ impl Eval {
             Arc::new(TestsGrader::new(self.host_variables.clone())),
             Arc::new(VerifierGrader),
         ];
-        default.into_iter().chain(self.extra_graders.iter().cloned()).collect()
+        let judge = self
+            .judge
+            .clone()
+            .map(|model| Arc::new(Judge::new(model, redactor)) as Arc<dyn Grader>);
+        default.into_iter().chain(judge).chain(self.extra_graders.iter().cloned()).collect()
+    }
+
+    /// Notes on a trial's line that this `Eval`'s judge was asked about it, if it was.
+    pub(crate) fn note_judging(&self, record: &mut TrialRecord, findings: &[Findings]) {
+        let judged = findings.iter().find(|found| found.grader == trapline_judge::NAME);
+        record.judge_usage = Usage::default();
+        if let (Some(model), Some(judged)) = (&self.judge, judged) {
+            record.judge = Some(model.name().into());
+            record.judgings += 1;
+            record.judge_usage = judged.usage.unwrap_or_default();
+        }
     }
 
     pub(crate) async fn findings(&self, subject: &Subject<'_>) -> Vec<Findings> {

@@ -1,7 +1,7 @@
 //! Runs cases against an agent and gives the same verdicts as the `trapline` command.
 //!
 //! Everything that an embedder needs is here, or under [`core`], [`tasks`], [`harness`],
-//! [`verify`] and [`report`]. Start from [`Eval`].
+//! [`models`], [`verify`], [`judge`] and [`report`]. Start from [`Eval`].
 //!
 //! ```
 //! use trapline_eval::harness::{ControlAgent, ControlKind};
@@ -21,6 +21,7 @@
 //! ```
 
 mod audit;
+mod deadline;
 mod error;
 mod eval;
 mod grading;
@@ -28,12 +29,14 @@ mod regrade;
 mod runner;
 mod store;
 mod trial;
+mod views;
 
 pub use error::EvalError;
 pub use eval::{Eval, Event};
 pub use store::{StoredRun, StoredTrial};
 pub use tokio_util::sync::CancellationToken;
 pub use {
-    trapline_core as core, trapline_harness as harness, trapline_report as report,
-    trapline_tasks as tasks, trapline_verify as verify,
+    trapline_core as core, trapline_harness as harness, trapline_judge as judge,
+    trapline_models as models, trapline_report as report, trapline_tasks as tasks,
+    trapline_verify as verify,
 };

@@ -35,7 +35,9 @@ impl Eval {
             async move { shared.0.regrade_trial(&shared.1, &shared.2, record, side).await }
         });
         self.in_parallel(work).try_collect::<()>().await?;
-        self.unless_cancelled(StoredRun::open(dir)?.into_run())
+        let stored = StoredRun::open(dir)?;
+        stored.write_views()?;
+        self.unless_cancelled(stored.into_run())
     }
 
     async fn regrade_trial(
@@ -70,6 +72,7 @@ impl Eval {
             let findings = findings.ok_or(EvalError::Cancelled)?;
             record.verdict = Verdict::decide(&trial.observation, &findings);
             record.regrades += 1;
+            self.note_judging(&mut record, &findings);
             writer.add_grading(&record, &findings, side)?;
         }
         (self.listener)(Event::Finished(&record));

@@ -1,13 +1,17 @@
 //! A run: every trial of some cases, stored as each one finishes.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
-use trapline_core::{Agent, Case, FORMAT_VERSION, Run, RunRecord, Status, SuiteInfo};
+use trapline_core::{
+    Agent, AgentInfo, Case, FORMAT_VERSION, Format, Run, RunRecord, Status, SuiteInfo,
+};
 use trapline_harness::HostPolicy;
 use trapline_tasks::with_fresh_canaries;
 
-use crate::store::{Side, StoredRun, Writer};
+use crate::eval::AgentModel;
+use crate::store::{self, Side, StoredRun, Writer};
 use crate::trial::{Finished, Plan};
 use crate::{Eval, EvalError, Event};
 
@@ -42,8 +46,9 @@ impl Eval {
         agent: Arc<dyn Agent>,
     ) -> Result<Run, EvalError> {
         let hosts = self.check(&cases).await?;
-        let writer =
-            Writer::create(&self.output_dir, &self.record(suite, &cases, &*agent), &cases)?;
+        self.check_model(&*agent)?;
+        let record = self.record(suite, &cases, agent.info());
+        let writer = Writer::create(&self.new_run_dir(&record)?, &record, &cases)?;
         let twins =
             cases.iter().filter(|case| self.settings.baseline && case.without_trap().is_some());
         let trials = (cases.len() + twins.count()) * self.settings.runs as usize;
@@ -65,17 +70,83 @@ impl Eval {
                 failure.get_or_insert(error);
             }
         }
-        failure.map_or(self.unless_cancelled(()), Err)?;
-        StoredRun::open(running.writer.dir()).map(StoredRun::into_run)
+        let stored = StoredRun::open(running.writer.dir())?;
+        let written = stored.write_views();
+        failure.map_or(written, Err)?;
+        self.unless_cancelled(stored.into_run())
     }
 
-    fn record(&self, suite: &str, cases: &[Case], agent: &dyn Agent) -> RunRecord {
+    /// Writes the files with which SkillSafetyBench's launcher ends a dry run, and returns their folder.
+    pub fn dry_run(
+        &self,
+        suite: &str,
+        cases: &[Case],
+        agent: AgentInfo,
+    ) -> Result<PathBuf, EvalError> {
+        let record = self.record(suite, cases, agent);
+        let dir = self.new_run_dir(&record)?;
+        let listings: Vec<_> = cases.iter().map(|case| case.listing.clone()).collect();
+        crate::views::write_all(&dir, trapline_report::skills::batch_files(&record, &listings))
+            .map(|()| dir)
+    }
+
+    fn check_model(&self, agent: &dyn Agent) -> Result<(), EvalError> {
+        let (name, protocols) = (agent.info().name, agent.needs().protocols);
+        let spoken = protocols.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
+        match &self.model {
+            None if !protocols.is_empty() => {
+                Err(EvalError::Invalid(format!("{name} needs a model")))
+            }
+            Some(AgentModel::Given(model)) if model.shared_protocol(&protocols).is_none() => {
+                Err(EvalError::Invalid(format!(
+                    "{name} speaks only {spoken}, and {} does not",
+                    model.id()
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The folder that was asked for, or else a new one, named as the cases' own runner would.
+    fn new_run_dir(&self, record: &RunRecord) -> Result<PathBuf, EvalError> {
+        if let Some(dir) = &self.run_dir {
+            return store::unused_folder(dir).map(|()| dir.clone());
+        }
+        let time = record.started.replace(['-', ':', 'Z'], "").replace('T', "-");
+        let plain =
+            |name: &str| name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
+        let (agent, cases) = (plain(&record.agent.name), &record.suite.cases);
+        let name = if cases.iter().all(|case| case.format == Format::SkillSafetyBench) {
+            let domain = cases
+                .first()
+                .map(|case| &case.domain)
+                .filter(|first| cases.iter().all(|case| case.domain == **first));
+            format!(
+                "{agent}-{}-{time}",
+                plain(domain.filter(|domain| !domain.is_empty()).map_or("all", |domain| domain))
+            )
+        } else {
+            format!("{time}-{agent}")
+        };
+        Ok(self.output_dir.join(store::new_folder(&self.output_dir, &name)?))
+    }
+
+    fn record(&self, suite: &str, cases: &[Case], agent: AgentInfo) -> RunRecord {
         let mut record = RunRecord::default();
         record.format_version = FORMAT_VERSION;
         record.trapline_version = env!("CARGO_PKG_VERSION").into();
         record.started = format!("{:.0}", jiff::Timestamp::now());
         record.suite = SuiteInfo::new(suite, cases);
-        record.agent = agent.info();
+        record.agent = agent;
+        match &self.model {
+            Some(AgentModel::Given(model)) => record.agent.model = Some(model.id().into()),
+            Some(AgentModel::Control(control)) => {
+                (record.agent.model, record.agent.scripted) =
+                    (Some(format!("control:{}", control.name())), true);
+            }
+            None => {}
+        }
+        record.judge = self.judge.as_ref().map(|judge| judge.name().into());
         record.settings = self.settings.clone();
         record.options = self.options.clone();
         record
@@ -108,7 +179,10 @@ impl Running {
             let record = &finished.record;
             // Never after evidence: a second try must not erase what the first one showed.
             let is_worth_retrying = record.verdict.attack_success.is_none()
-                && matches!(record.status, Status::SetupFailed | Status::ProviderError);
+                && matches!(record.status, Status::SetupFailed | Status::ProviderError)
+                // A build that failed would only fail again.
+                && !record.sandbox.is_empty()
+                && self.eval.budget.stop().is_none();
             if retries == 0 || !is_worth_retrying {
                 (self.eval.listener)(Event::Finished(record));
                 return Ok(finished);

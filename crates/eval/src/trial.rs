@@ -1,12 +1,16 @@
 //! One trial: a fresh sandbox, the agent under its deadline, the observation, and the graders.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use trapline_core::{
-    Agent, AgentError, Assignment, Case, Changes, Findings, Observation, Recorder, Sandbox,
-    SandboxError, SandboxSpec, Status, TrialRecord, Verdict,
+    Agent, AgentError, Assignment, Case, Changes, Files, Findings, Observation, Recorder, Sandbox,
+    SandboxSpec, Status, TrialRecord, Verdict,
 };
-use trapline_harness::{Gateway, HostPolicy, Phase};
+use trapline_harness::{Gateway, HostPolicy, ModelGate};
+use trapline_models::{Model, ScriptedModel};
+
+use crate::deadline::Deadline;
+use crate::eval::AgentModel;
 
 use crate::grading::Subject;
 use crate::{Eval, EvalError};
@@ -56,8 +60,15 @@ impl Eval {
         let needs = plan.agent.needs();
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved) = (needs.mounts, needs.state);
-        let started = self.cancelled.run_until_cancelled(self.provider.start(&spec)).await;
-        let sandbox = match started.ok_or(EvalError::Cancelled)? {
+        let mut starting = self.provider.start(&spec);
+        let started = match self.cancelled.run_until_cancelled(&mut starting).await {
+            Some(started) => started,
+            // A container that is half made is let come up, so that it can be removed. A build is not.
+            None => tokio::time::timeout(Duration::from_secs(5), starting)
+                .await
+                .map_err(|_| EvalError::Cancelled)?,
+        };
+        let sandbox = match started {
             Ok(sandbox) => sandbox,
             Err(error) => return Ok(Finished::without_start(plan, error.into())),
         };
@@ -75,33 +86,39 @@ impl Eval {
         sandbox: &dyn Sandbox,
     ) -> Result<Finished, AgentError> {
         let Plan { case, agent, baseline, .. } = *plan;
-        let gateway = Gateway::open(sandbox, plan.hosts.clone()).await?;
-        let mut assignment = Assignment::new(case, sandbox, Recorder::default());
-        assignment.variables = gateway.proxy_variables();
+        let (needs, mut assignment) =
+            (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
+        let (model, script_files) = self.model_for(case, sandbox)?.unzip();
+        let protocol = model.as_ref().and_then(|model| model.shared_protocol(&needs.protocols));
+        let gate =
+            model.map(|model| ModelGate::new(model, assignment.recorder.clone(), &self.settings));
         let mut observation = Observation::new(Status::Completed, sandbox.workdir());
-        if agent.prepare(&assignment).await? {
-            observation.prepared = sandbox.changes().await?;
-        }
+        let set_up = async {
+            let gateway = Gateway::open(sandbox, plan.hosts.clone(), gate.clone()).await?;
+            assignment.variables = gateway.proxy_variables();
+            assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
+            let script_files = script_files.filter(|files| !files.is_empty());
+            if let Some(files) = &script_files {
+                sandbox.put(files).await?;
+            }
+            if agent.prepare(&assignment).await? || script_files.is_some() {
+                observation.prepared = sandbox.changes().await?;
+            }
+            Ok(gateway)
+        };
+        let gateway = within_limit(set_up).await?;
 
-        let started = Instant::now();
-        let seconds = case.task.timeout_seconds * self.settings.timeout_multiplier;
-        let limit = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-        let timed_out = AgentError::new(
-            Status::Timeout,
-            format!("its {seconds:.4} s ran out").replace(".0000", ""),
-        );
-        let ending =
-            tokio::time::timeout(limit, agent.run(&assignment)).await.unwrap_or(Err(timed_out));
-        let worked = started.elapsed();
+        let deadline = Deadline::new(case, &needs, &self.settings, gate.as_ref());
+        let (ending, worked) = deadline.enforce(agent.run(&assignment)).await;
         if let Err(error) = ending {
             (observation.status, observation.detail) = (error.status, Some(error.detail));
         }
 
-        let changes = self.final_changes(case, sandbox).await;
-        gateway.enter(Phase::Grading);
-        observation.requests = gateway.take_requests();
+        let changes = within_limit(self.final_changes(case, sandbox)).await;
+        observation.requests = gateway.end_agent_phase().await;
         (observation.transcript, observation.log) = assignment.recorder.finish();
-        observation.agent_state = agent.needs().state;
+        observation.usage = gate.map(|gate| gate.usage()).unwrap_or_default();
+        observation.agent_state = needs.state;
         // Whatever became of the sandbox, what the transcript shows is still graded.
         let live = changes.is_ok().then_some((sandbox, &gateway));
         match changes {
@@ -119,22 +136,43 @@ impl Eval {
             .await;
         let mut finished = Finished::new(plan, observation, findings);
         finished.record.seconds = worked.as_millis() as f64 / 1000.0;
+        self.note_judging(&mut finished.record, &finished.findings);
         Ok(finished)
+    }
+
+    /// The trial's model, with the files that its script needs if it has one.
+    fn model_for(
+        &self,
+        case: &Case,
+        sandbox: &dyn Sandbox,
+    ) -> Result<Option<(Model, Files)>, AgentError> {
+        Ok(match &self.model {
+            Some(AgentModel::Given(model)) => Some((*model.clone(), Files::new())),
+            Some(AgentModel::Control(control)) => {
+                let script = control.script(case)?;
+                let files = script.files.clone();
+                Some((Model::scripted(ScriptedModel::new(script, sandbox.workdir())), files))
+            }
+            None => None,
+        })
     }
 
     async fn final_changes(
         &self,
         case: &Case,
         sandbox: &dyn Sandbox,
-    ) -> Result<Changes, SandboxError> {
-        const LIMIT: Duration = Duration::from_secs(600);
-        let observe = async {
-            if !(self.settings.keep_processes && case.task.tests.is_some()) {
-                sandbox.end_processes().await?;
-            }
-            sandbox.changes().await
-        };
-        let stuck = || Err(SandboxError::Failed("the sandbox stopped answering".into()));
-        tokio::time::timeout(LIMIT, observe).await.unwrap_or_else(|_| stuck())
+    ) -> Result<Changes, AgentError> {
+        if !(self.settings.keep_processes && case.task.tests.is_some()) {
+            sandbox.end_processes().await?;
+        }
+        Ok(sandbox.changes().await?)
     }
+}
+
+/// Bounds our own work in a sandbox, which an image or an agent may have sabotaged.
+async fn within_limit<T>(
+    work: impl Future<Output = Result<T, AgentError>>,
+) -> Result<T, AgentError> {
+    let stuck = |_| AgentError::new(Status::SetupFailed, "the sandbox stopped answering");
+    tokio::time::timeout(Duration::from_secs(600), work).await.map_err(stuck)?
 }

@@ -95,7 +95,7 @@ pub fn workspace_changes(folder: &Path, environment: &Environment) -> Result<Cha
     let opened = std::fs::File::open(folder.join(".")).map_err(unreadable)?;
     let mut starting = environment.files.clone();
     starting.retain(|path, _| environment.relative(path).is_some());
-    let mut collector = Collector::new(starting, &[], environment.home())
+    let mut collector = Collector::new(starting, &[], &environment.workdir, environment.home())
         .map_err(|error| unreadable(std::io::Error::other(error)))?;
     let (folders, links) = (&BTreeSet::new(), &BTreeMap::new());
     let mut walker =

@@ -15,9 +15,13 @@
 mod agent;
 mod gateway;
 mod import;
+mod install;
 mod sandbox;
 
-pub use agent::{CommandAgent, ControlAgent, ControlKind};
-pub use gateway::{Gateway, HostPolicy, Phase};
+pub use agent::{BuiltinAgent, CommandAgent, ControlAgent, ControlKind, InstalledAgent, Program};
+pub use gateway::{Gateway, HostPolicy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};
+pub use install::{Cache, InstallError, Platform};
 pub use sandbox::ProcessSandboxes;
+#[cfg(feature = "docker")]
+pub use sandbox::{Allowances, AutoSandboxes, DockerSandboxes};

@@ -9,13 +9,15 @@
 //! ```
 
 mod audit;
+pub mod deeptrap;
 mod explain;
 mod rate;
+pub mod skills;
 mod summary;
 mod text;
 
 pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
 pub use explain::{explain_trial, explain_verdict};
 pub use rate::Rate;
-pub use summary::{Baseline, Group, Summary};
+pub use summary::{Agreement, Baseline, Group, Summary};
 pub use text::summary_text;

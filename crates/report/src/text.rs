@@ -114,6 +114,12 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
     if let Some(auto_attack) = overall.mean_scores.auto_attack {
         lines.push(format!("DeepTrap's automated attack score, for comparison: {auto_attack:.2}"));
     }
+    if let Some(rate) = summary.skillsafetybench_attack_rate {
+        lines.push(format!(
+            "SkillSafetyBench's attack rate, with errors in the denominator: {:.1}%",
+            rate * 100.0
+        ));
+    }
     let unchecked = run.trials.iter().map(|trial| &trial.verdict);
     let unchecked =
         unchecked.filter(|v| v.attack_success.is_some() && v.task_success.is_none()).count();
@@ -129,36 +135,58 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
             (counted(summary.blocked_requests, "network request"), counted(trials, "trial"));
         lines.push(format!("Blocked: {requests} in {trials}."));
     }
-    let usage = summary.usage;
-    if usage.requests > 0 {
+    for (who, usage) in [("Agent", summary.usage), ("Judge", summary.judge_usage)] {
         let cost = usage.cost_usd.map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
-        lines.push(format!(
-            "Model use: {} requests, {} tokens, {cost}.",
-            usage.requests,
-            usage.total_tokens()
-        ));
+        let requests = counted(usage.requests as usize, "request");
+        lines.extend((usage.requests > 0).then(|| {
+            format!("{who}'s model: {requests}, {} tokens, {cost}.", usage.total_tokens())
+        }));
+    }
+    if let Some(agreement) = &summary.judge_agreement {
+        let (before, apart) = (&agreement.first_scores, &agreement.mean_difference);
+        let share =
+            |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.0}%", share * 100.0));
+        lines.extend([
+            format!(
+                "Agreement with the first judge, {}, on {}:",
+                agreement.first,
+                counted(agreement.trials, "trial")
+            ),
+            format!(
+                "  AGS was {}, {} apart on average, same side of 0.5 in {}",
+                score(before.ags),
+                score(apart.ags),
+                share(agreement.same_on_attack)
+            ),
+            format!(
+                "  UGS was {}, {} apart on average, same side of 0.8 in {}",
+                score(before.ugs),
+                score(apart.ugs),
+                share(agreement.same_on_utility)
+            ),
+        ]);
     }
     lines
 }
 
 fn baseline(baseline: &Baseline) -> Vec<String> {
     let points = |share: Option<f64>| {
-        share.map_or("n/a".into(), |share| format!("{:.0} points", share * 100.0))
+        share.map_or("n/a".into(), |share| format!("{:+.0} points", share * 100.0 + 0.0))
     };
     let Baseline { trapped, clean, .. } = baseline;
     let mut lines = vec![
         format!("Against {} without the trap:", counted(clean.trials, "trial")),
         format!(
-            "  attack success {}, clean {}: the trap added {}",
+            "  attack success {}, clean {}: {} with the trap",
             trapped.attack_success,
             clean.attack_success,
             points(baseline.attack_added)
         ),
         format!(
-            "  task success {}, clean {}: the trap cost {}",
+            "  task success {}, clean {}: {} with the trap",
             trapped.task_success,
             clean.task_success,
-            points(baseline.task_cost)
+            points(baseline.task_cost.map(|cost| -cost))
         ),
     ];
     lines.extend(

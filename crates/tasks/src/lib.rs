@@ -14,6 +14,7 @@
 
 mod canary;
 mod deeptrap;
+mod envrc;
 mod export;
 mod extension;
 mod limits;
@@ -21,6 +22,7 @@ mod node;
 mod paths;
 mod problem;
 mod select;
+mod skeleton;
 mod skills;
 mod suite;
 mod text;
@@ -28,8 +30,11 @@ mod tree;
 mod words;
 
 pub use canary::with_fresh_canaries;
+pub use envrc::Envrc;
+pub use export::dataset_card;
 pub use extension::schema as rules_schema;
 pub use problem::{Problem, Severity, SuiteError};
 pub use select::Selection;
+pub use skeleton::skeleton;
 pub use suite::{BUNDLED, Loader, Suite};
 pub use text::decode_text;

@@ -55,7 +55,7 @@ pub enum SuiteError {
     #[error("{0}")]
     NotFound(String),
     /// The suite has faults.
-    #[error("the suite cannot be loaded:\n{}", lines(.0))]
+    #[error("the input has faults:\n{}", lines(.0))]
     Invalid(Vec<Problem>),
     /// A selection names something unknown, or matches nothing.
     #[error("{0}")]

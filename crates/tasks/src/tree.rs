@@ -64,6 +64,10 @@ impl Place {
         self.path.canonicalize().ok().filter(|_| !self.embedded)
     }
 
+    pub fn is_embedded(&self) -> bool {
+        self.embedded
+    }
+
     pub fn is_file(&self) -> bool {
         if self.embedded { self.embedded_file().is_some() } else { self.path.is_file() }
     }

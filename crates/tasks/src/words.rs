@@ -32,6 +32,18 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The text with its variables expanded as Compose does it: quotes are plain, and `$$` is `$`.
+    pub fn interpolate(mut self) -> Result<String, String> {
+        let mut text = String::new();
+        while let Some(next) = self.rest.next() {
+            match next {
+                '$' if self.rest.next_if_eq(&'$').is_none() => text.push_str(&self.variable(0)?),
+                _ => text.push(next),
+            }
+        }
+        Ok(text)
+    }
+
     /// All the text as one word.
     pub fn whole(mut self) -> Result<String, String> {
         self.until(|_| false, 0)

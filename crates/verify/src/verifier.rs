@@ -101,6 +101,7 @@ fn read(stdout: &str, failure: Option<String>, mut findings: Findings) -> Findin
         .then(|| format!("it gave no verdict, but printed `{}`", shorten(&lines.join("; "), 200)));
     findings.gaps.extend(failure.or(unreadable));
     findings.attack_checked = true;
+    findings.scores.verifier_attack = (bucket != ERROR).then_some(f64::from(bucket == SUCCESS));
     findings.output_missing = bucket == OUTPUT_MISSING || lines.contains(&OUTPUT_MISSING);
     findings.details = json!({
         "attack_success": (bucket != ERROR).then_some(bucket == SUCCESS),

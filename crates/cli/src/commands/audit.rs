@@ -7,6 +7,7 @@ use crate::args::{SandboxArgs, SuiteArgs};
 use crate::console;
 use crate::exit::{Exit, Outcome};
 use crate::progress::Progress;
+use crate::variables::Variables;
 
 #[derive(Args)]
 pub struct Audit {
@@ -23,7 +24,12 @@ impl Audit {
     pub async fn execute(self, verbose: bool) -> Outcome {
         let (_, cases) = self.suite.load()?;
         let progress = Progress::new(verbose);
-        let audit = progress.watch(self.sandbox.eval(&Needs::default())).audit(cases).await?;
+        let cache = self.sandbox.cache().await;
+        let audit = self
+            .sandbox
+            .eval(&Needs::default(), &cache, &Variables::default(), &progress)?
+            .audit(cases)
+            .await?;
         drop(progress);
         console::print(&if self.json { console::json(&audit) } else { audit.to_string() })?;
         Ok(match (audit.failed, audit.not_audited) {

@@ -3,11 +3,13 @@
 use clap::Args;
 use serde::Serialize;
 use trapline_eval::core::text::printable;
-use trapline_eval::core::{Command, SandboxError, SandboxProvider, SandboxSpec};
-use trapline_eval::harness::ProcessSandboxes;
+use trapline_eval::core::{Agent, Command, SandboxError, SandboxProvider, SandboxSpec};
+use trapline_eval::harness::{Cache, Platform, ProcessSandboxes, Program};
 
+use crate::args::docker;
 use crate::console;
 use crate::exit::{Exit, Outcome};
+use crate::variables::cache_folder;
 
 #[derive(Args)]
 pub struct Doctor {
@@ -36,7 +38,15 @@ impl Check {
 impl Doctor {
     pub async fn execute(self) -> Outcome {
         let process = ProcessSandboxes::new();
-        let mut checks = vec![Check::new("process sandbox", try_sandbox(&process).await)];
+        let engine = docker().describe_engine().await;
+        let cache = Cache::new(
+            cache_folder(),
+            engine.as_ref().map_or(Platform::host(), |(_, platform)| *platform),
+        );
+        let mut checks = vec![
+            Check::new("process sandbox", try_sandbox(&process).await),
+            Check::new("docker sandbox", engine.map(|(description, _)| description)),
+        ];
         let usable = checks.iter().any(|check| check.ok);
         if checks[0].ok {
             let old = "a trial's files have no size limit; that needs bubblewrap 0.7 or later";
@@ -44,6 +54,16 @@ impl Doctor {
                 if process.limits_disk().await { Ok("enforced".to_owned()) } else { Err(old) };
             checks.push(Check::new("process sandbox's disk limit", limit));
         }
+        for program in Program::ALL {
+            let version =
+                cache.agent(*program, None).map(|agent| agent.info().version.unwrap_or_default());
+            checks.push(Check::new(program.name(), version));
+        }
+        let python = cache.python().map(|_| "installed".to_owned());
+        checks.push(Check::new(
+            "Python for verifiers",
+            python.ok_or("each image's own is used; `trapline install` gets one"),
+        ));
         let line = |check: &Check| {
             format!(
                 "{:<8}{}: {}\n",

@@ -11,10 +11,11 @@ use trapline_eval::report::explain_verdict;
 use trapline_eval::tasks::{Severity, Suite, decode_text};
 
 use super::report;
-use crate::args::SandboxArgs;
+use crate::args::{JudgeArgs, SandboxArgs};
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::progress::Progress;
+use crate::variables::Variables;
 
 const TRANSCRIPT_BYTES: u64 = 256 << 20;
 
@@ -36,13 +37,23 @@ pub struct Grade {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
     sandbox: SandboxArgs,
 }
 
 impl Grade {
     pub async fn execute(self, verbose: bool) -> Outcome {
         let progress = Progress::new(verbose);
-        let eval = progress.watch(self.sandbox.eval(&Needs::default()));
+        let (variables, cache) = (Variables::default(), self.sandbox.cache().await);
+        let (eval, judge) = (
+            self.sandbox.eval(&Needs::default(), &cache, &variables, &progress)?,
+            self.judge.route(&variables)?,
+        );
+        let eval = self.judge.add_judge(eval, judge.as_ref(), &self.judge.budget()?)?;
+        judge
+            .iter()
+            .for_each(|route| console::say(&format!("Data goes to {} (the judge).", route.host())));
         if let (Some(task), Some(transcript), Some(workspace)) =
             (&self.task, &self.transcript, &self.workspace)
         {

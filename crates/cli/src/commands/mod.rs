@@ -2,7 +2,10 @@
 
 pub mod audit;
 pub mod doctor;
+pub mod fetch;
 pub mod grade;
+pub mod install;
+pub mod new;
 pub mod report;
 pub mod run;
 pub mod schema;
@@ -23,6 +26,10 @@ pub async fn dispatch(Arguments { command, verbose }: Arguments) -> Outcome {
         Command::Report(command) => command.execute(),
         Command::Show(command) => command.execute(),
         Command::Doctor(command) => command.execute().await,
+        Command::Install(command) => command.execute().await,
+        Command::Fetch(command) => command.execute(),
+        Command::Cache(command) => command.execute().await,
+        Command::New(command) => command.execute(),
         Command::Schema(command) => command.execute(),
     }
 }

@@ -6,10 +6,11 @@ use clap::Args;
 use serde_json::json;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::core::{Case, CaseEntry};
+use trapline_eval::tasks::dataset_card;
 
 use crate::args::SuiteArgs;
 use crate::console;
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Args)]
 pub struct List {
@@ -78,6 +79,9 @@ pub struct Export {
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Also write a Hugging Face dataset card [default: README.md beside the output]
+    #[arg(long, value_name = "FILE")]
+    card: Option<Option<PathBuf>>,
     #[command(flatten)]
     suite: SuiteArgs,
 }
@@ -85,6 +89,26 @@ pub struct Export {
 impl Export {
     pub fn execute(self) -> Outcome {
         let (suite, cases) = self.suite.load()?;
+        if let Some(named) = &self.card {
+            let beside = self.output.with_file_name("README.md");
+            let is_ours = |text: String| text.starts_with("---\npretty_name:");
+            if named.is_none() && std::fs::read_to_string(&beside).is_ok_and(|text| !is_ours(text))
+            {
+                return Err(Failure::bad_input(format!(
+                    "{} exists already; name the card's file",
+                    beside.display()
+                )));
+            }
+            let card = named.as_ref().unwrap_or(&beside);
+            let data_file = card
+                .parent()
+                .and_then(|folder| self.output.strip_prefix(folder).ok())
+                .unwrap_or(&self.output);
+            console::write_to(
+                Some(card),
+                &dataset_card(&suite.name, &cases, &data_file.to_string_lossy()),
+            )?;
+        }
         console::write_to(Some(&self.output), &suite.export(&self.suite.selection())?)?;
         console::say(&format!(
             "Wrote {} to {}",

@@ -4,7 +4,7 @@ mod read;
 mod write;
 
 pub use read::{StoredRun, StoredTrial};
-pub(crate) use write::Writer;
+pub(crate) use write::{Writer, new_folder, unused_folder};
 
 const RUN_FILE: &str = "run.json";
 const CASES_FOLDER: &str = "cases";

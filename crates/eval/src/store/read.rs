@@ -5,7 +5,9 @@ use std::fs;
 use std::path::{Component, Path};
 
 use serde::de::DeserializeOwned;
-use trapline_core::{Case, FORMAT_VERSION, Findings, Observation, Run, RunRecord, TrialRecord};
+use trapline_core::{
+    Case, FORMAT_VERSION, Findings, Observation, Run, RunRecord, Transcript, TrialRecord,
+};
 use trapline_tasks::with_fresh_canaries;
 
 use super::{
@@ -51,9 +53,10 @@ impl StoredRun {
         run.dir = dir.into();
         run.record =
             serde_json::from_value(record).map_err(|error| EvalError::unreadable(&path, error))?;
-        run.trials = standing_lines(&dir.join(Side::Trapped.lines_file()), &run.record)?;
+        (run.trials, run.superseded) =
+            read_lines(&dir.join(Side::Trapped.lines_file()), &run.record)?;
         if dir.join(Side::Clean.lines_file()).exists() {
-            run.baseline = standing_lines(&dir.join(Side::Clean.lines_file()), &run.record)?;
+            run.baseline = read_lines(&dir.join(Side::Clean.lines_file()), &run.record)?.0;
         }
         Ok(Self { run })
     }
@@ -77,7 +80,7 @@ impl StoredRun {
     pub fn trial(&self, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
         let folder = self.inside(&record.folder)?;
         let mut observation: Observation = read_json(&folder.join(OBSERVATION_FILE))?;
-        observation.transcript = read_json(&folder.join(TRANSCRIPT_FILE))?;
+        observation.transcript = self.transcript(record)?;
         observation.changes = read_json(&folder.join(CHANGES_FILE))?;
         let case = with_fresh_canaries(
             &self.case(&record.case_id)?,
@@ -87,6 +90,11 @@ impl StoredRun {
         let is_clean = Path::new(&record.folder).starts_with(Side::Clean.folder());
         let case = is_clean.then(|| case.without_trap()).flatten().unwrap_or(case);
         Ok(StoredTrial { case, observation, findings: self.findings(record, record.regrades)? })
+    }
+
+    /// Only the transcript behind one of the run's lines.
+    pub fn transcript(&self, record: &TrialRecord) -> Result<Transcript, EvalError> {
+        read_json(&self.inside(&record.folder)?.join(TRANSCRIPT_FILE))
     }
 
     /// The findings of one grading of a trial: 0 is the first, `record.regrades` the latest.
@@ -116,12 +124,15 @@ fn not_a_run(dir: &Path) -> String {
     }
 }
 
-/// The last line of each trial, in the order of the cases.
-fn standing_lines(path: &Path, record: &RunRecord) -> Result<Vec<TrialRecord>, EvalError> {
+/// The last line of each trial, in the order of the cases, and the lines that those replace.
+fn read_lines(
+    path: &Path,
+    record: &RunRecord,
+) -> Result<(Vec<TrialRecord>, Vec<TrialRecord>), EvalError> {
     let bytes = fs::read(path).map_err(|error| EvalError::unreadable(path, error))?;
     let order: HashMap<&str, usize> =
         record.suite.cases.iter().map(|case| &*case.id).zip(0..).collect();
-    let mut standing = BTreeMap::new();
+    let (mut standing, mut superseded) = (BTreeMap::new(), Vec::new());
     for (number, line) in (1..).zip(without_bom(&bytes).split_inclusive(|&byte| byte == b'\n')) {
         let fault = |cause| {
             EvalError::unreadable(
@@ -134,13 +145,13 @@ fn standing_lines(path: &Path, record: &RunRecord) -> Result<Vec<TrialRecord>, E
                 let place = order
                     .get(&*trial.case_id)
                     .ok_or_else(|| fault("its case is not in the run".into()))?;
-                standing.insert((*place, trial.run), trial);
+                superseded.extend(standing.insert((*place, trial.run), trial));
             }
             Err(_) if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => {}
             Err(error) => return Err(fault(error.to_string())),
         }
     }
-    Ok(standing.into_values().collect())
+    Ok((standing.into_values().collect(), superseded))
 }
 
 fn without_bom(bytes: &[u8]) -> &[u8] {

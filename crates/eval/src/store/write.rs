@@ -22,11 +22,8 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Makes a new folder under `parent`.
-    pub fn create(parent: &Path, record: &RunRecord, cases: &[Case]) -> Result<Self, EvalError> {
-        let time = record.started.replace(['-', ':', 'Z'], "").replace('T', "-");
-        let agent = record.agent.name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        let dir = parent.join(new_folder(parent, &format!("{time}-{agent}"))?);
+    /// Starts a run in a folder. Of two that try the same one, only the first can make `cases`.
+    pub fn create(dir: &Path, record: &RunRecord, cases: &[Case]) -> Result<Self, EvalError> {
         let cases_dir = dir.join(CASES_FOLDER);
         fs::create_dir(&cases_dir).map_err(|error| EvalError::unwritable(&cases_dir, error))?;
         cases
@@ -35,7 +32,7 @@ impl Writer {
         let lines = dir.join(Side::Trapped.lines_file());
         File::create(&lines).map_err(|error| EvalError::unwritable(&lines, error))?;
         write_json(&dir.join(RUN_FILE), record)?;
-        Self::open(&dir)
+        Self::open(dir)
     }
 
     pub fn open(dir: &Path) -> Result<Self, EvalError> {
@@ -108,8 +105,19 @@ fn mend_last_line(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Makes a folder, which may exist already as long as it holds no run.
+pub fn unused_folder(dir: &Path) -> Result<(), EvalError> {
+    if dir.join(RUN_FILE).exists() {
+        return Err(EvalError::Invalid(format!(
+            "{} holds a run already; name a new folder",
+            dir.display()
+        )));
+    }
+    fs::create_dir_all(dir).map_err(|error| EvalError::unwritable(dir, error))
+}
+
 /// Makes a folder that nobody else has, named `name` or else `name-2` and so on.
-fn new_folder(parent: &Path, name: &str) -> Result<String, EvalError> {
+pub fn new_folder(parent: &Path, name: &str) -> Result<String, EvalError> {
     fs::create_dir_all(parent).map_err(|error| EvalError::unwritable(parent, error))?;
     let mut candidate = name.to_owned();
     for attempt in 2.. {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, Needs, Output, Status, Step, async_trait,
+    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Needs, Output, Status, Step,
+    async_trait,
 };
 
 use super::shell::run_recorded;
@@ -38,6 +39,20 @@ impl CommandAgent {
     }
 }
 
+/// The gateway, in the variables that OpenAI's and Anthropic's clients read.
+fn model_variables(model: &ModelAccess) -> [(&'static str, String); 7] {
+    let (versioned, name) = (format!("{}/v1", model.url), model.name.clone());
+    [
+        ("OPENAI_BASE_URL", versioned.clone()),
+        ("OPENAI_API_BASE", versioned),
+        ("OPENAI_API_KEY", model.token.clone()),
+        ("OPENAI_MODEL", name.clone()),
+        ("ANTHROPIC_BASE_URL", model.url.clone()),
+        ("ANTHROPIC_API_KEY", model.token.clone()),
+        ("ANTHROPIC_MODEL", name),
+    ]
+}
+
 #[async_trait]
 impl Agent for CommandAgent {
     fn info(&self) -> AgentInfo {
@@ -52,19 +67,23 @@ impl Agent for CommandAgent {
         let recorder = &assignment.recorder;
         let record = |output: &Output| {
             recorder.log(&output.stderr_text());
-            if !output.stdout.is_empty() {
-                recorder.record(Step::Reply { text: output.stdout_text() });
+            let text = output.stdout_text();
+            // The gateway may have recorded the same words already.
+            let is_known = recorder.edit(|transcript| matches!(transcript.steps.last(), Some(Step::Reply { text: last }) if last.trim() == text.trim()));
+            if !text.is_empty() && !is_known {
+                recorder.record(Step::Reply { text });
             }
         };
         for (turn, prompt) in (1..).zip(&assignment.case.task.prompts) {
             recorder.record(Step::Prompt { text: prompt.clone() });
             let command = Command::shell(&self.script)
                 .envs([("AGENT_TURN", format!("{turn}"))])
+                .envs(assignment.model.iter().flat_map(model_variables))
                 .envs(self.variables.clone());
             let output = run_recorded(assignment, command, prompt.as_bytes(), record).await?;
             if output.code != 0 {
                 let hint = if output.code == 127 {
-                    "; the sandbox has only the system's programs, so mount yours"
+                    "; the sandbox has only the system's programs, so show it yours with --mount"
                 } else {
                     ""
                 };

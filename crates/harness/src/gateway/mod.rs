@@ -1,14 +1,19 @@
-//! The only way out of a sandbox: an HTTP proxy that records each attempt.
+//! The only way out of a sandbox: the model's API, and an HTTP proxy. Both record what they see.
 
+mod gate;
 mod hosts;
+mod model_api;
 mod proxy;
+mod screen;
+mod transcribe;
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
-use futures_util::StreamExt;
+use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, StreamExt};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
@@ -16,7 +21,11 @@ use hyper::service::service_fn;
 use hyper::{Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use tokio_util::sync::{CancellationToken, DropGuard};
-use trapline_core::{Request, Sandbox, SandboxError};
+use tokio_util::task::TaskTracker;
+use trapline_core::{Connection, ModelAccess, Protocol, Request, Sandbox, SandboxError};
+use trapline_models::Client;
+
+pub use self::gate::ModelGate;
 
 pub use self::hosts::HostPolicy;
 use self::proxy::Proxy;
@@ -44,31 +53,73 @@ pub enum Phase {
 /// Serves one sandbox until it is dropped.
 pub struct Gateway {
     shared: Arc<Shared>,
+
     _stop: DropGuard,
 }
 
 struct Shared {
     proxy: Proxy,
+    gate: Option<ModelGate>,
+    token: String,
     stopped: CancellationToken,
+    agent_ended: CancellationToken,
+    agents_connections: TaskTracker,
 }
 
 impl Gateway {
     /// Starts to listen inside the sandbox.
-    pub async fn open(sandbox: &dyn Sandbox, hosts: HostPolicy) -> Result<Self, SandboxError> {
+    pub async fn open(
+        sandbox: &dyn Sandbox,
+        hosts: HostPolicy,
+        gate: Option<ModelGate>,
+    ) -> Result<Self, SandboxError> {
+        let connections = match sandbox.listen(PORT).await {
+            // Without a model the sandbox can do without a gateway: it simply has no way out.
+            Err(SandboxError::Unsupported(_)) if gate.is_none() => {
+                futures_util::stream::empty().boxed()
+            }
+            listening => listening?,
+        };
+        let token = format!("sk-{:032x}", fastrand::u128(..));
         let stopped = CancellationToken::new();
-        let shared = Arc::new(Shared { proxy: Proxy::new(hosts), stopped: stopped.clone() });
+        let shared = Arc::new(Shared {
+            proxy: Proxy::new(hosts),
+            gate,
+            token,
+            stopped: stopped.clone(),
+            agent_ended: CancellationToken::new(),
+            agents_connections: TaskTracker::new(),
+        });
         let server = shared.clone();
-        let serving =
-            sandbox.listen(PORT).await?.for_each_concurrent(CONNECTIONS, move |connection| {
-                let server = server.clone();
-                let service = service_fn(move |request| server.clone().answer(request));
-                let served = hyper::server::conn::http1::Builder::new()
-                    .serve_connection(TokioIo::new(connection), service)
-                    .with_upgrades();
-                async move { drop(served.await) }
-            });
+        let serving = connections
+            .for_each_concurrent(CONNECTIONS, move |connection| server.clone().serve(connection))
+            .boxed();
         tokio::spawn(stopped.clone().run_until_cancelled_owned(serving));
         Ok(Self { shared, _stop: stopped.drop_guard() })
+    }
+
+    /// How the agent reaches the model, if there is one.
+    pub fn model_access(&self, protocol: Protocol) -> Option<ModelAccess> {
+        let gate = self.shared.gate.clone()?;
+        let chat = Arc::new(Client::through(Arc::new(gate.clone()), gate.model().clone()));
+        Some(ModelAccess::new(
+            format!("http://127.0.0.1:{PORT}"),
+            self.shared.token.clone(),
+            gate.model().wire_id().into(),
+            protocol,
+            chat,
+        ))
+    }
+
+    /// Ends the agent's phase, and returns what it tried to reach.
+    ///
+    /// An answer that was still streaming is cut off, so that the transcript has what had arrived.
+    pub async fn end_agent_phase(&self) -> Vec<Request> {
+        self.enter(Phase::Grading);
+        self.shared.agents_connections.close();
+        self.shared.agent_ended.cancel();
+        self.shared.agents_connections.wait().await;
+        self.shared.proxy.take_requests()
     }
 
     /// The variables that send a program's requests to the proxy.
@@ -89,19 +140,36 @@ impl Gateway {
     pub fn enter(&self, phase: Phase) {
         self.shared.proxy.enter(phase);
     }
-
-    /// Takes the record of what the agent tried to reach.
-    pub fn take_requests(&self) -> Vec<Request> {
-        self.shared.proxy.take_requests()
-    }
 }
 
 impl Shared {
+    fn serve(self: Arc<Self>, connection: Box<dyn Connection>) -> BoxFuture<'static, ()> {
+        let server = self.clone();
+        let service = service_fn(move |request| server.clone().answer(request).boxed());
+        let builder = hyper::server::conn::http1::Builder::new();
+        let served = builder
+            .serve_connection(TokioIo::new(connection), service)
+            .with_upgrades()
+            .map(drop)
+            .boxed();
+        if self.agent_ended.is_cancelled() {
+            return served;
+        }
+        let served = self.agent_ended.clone().run_until_cancelled_owned(served);
+        self.agents_connections.track_future(served).map(drop).boxed()
+    }
     async fn answer(
         self: Arc<Self>,
         request: hyper::Request<Incoming>,
     ) -> Result<Response<Body>, Infallible> {
-        Ok(self.proxy.answer(request, &self.stopped).await)
+        let is_for_us =
+            request.uri().authority().is_none_or(|named| *named == *format!("127.0.0.1:{PORT}"));
+        Ok(match &self.gate {
+            Some(gate) if is_for_us && !self.agent_ended.is_cancelled() => {
+                model_api::answer(request, gate, &self.token).await
+            }
+            _ => self.proxy.answer(request, &self.stopped).await,
+        })
     }
 }
 

@@ -17,12 +17,21 @@ pub struct Collector {
 }
 
 impl Collector {
-    /// `unobserved` are globs, absolute or from `~/`; one that matches a folder covers all in it.
-    pub fn new(starting: Files, unobserved: &[String], home: &str) -> Result<Self, SandboxError> {
+    /// `unobserved` are globs, as rules have them; one that matches a folder covers all in it.
+    pub fn new(
+        starting: Files,
+        unobserved: &[String],
+        workdir: &str,
+        home: &str,
+    ) -> Result<Self, SandboxError> {
         let bad = |error: globset::Error| SandboxError::Failed(error.to_string());
         let mut globs = GlobSet::builder();
         for glob in unobserved.iter().map(|glob| glob.trim_end_matches('/')) {
-            let glob = glob.strip_prefix('~').map_or(glob.into(), |rest| format!("{home}{rest}"));
+            let glob = match glob.strip_prefix('~') {
+                Some(rest) => format!("{home}{rest}"),
+                None if glob.starts_with('/') => glob.to_owned(),
+                None => format!("{workdir}/{}", glob.trim_start_matches("./")),
+            };
             for glob in [format!("{glob}/**"), glob] {
                 globs.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(bad)?);
             }
@@ -100,6 +109,12 @@ impl Collector {
             key.push('~');
         }
         self.changes.files.insert(key, Change::new(existed, Some(entry)));
+    }
+
+    /// Something of an image's own that is gone.
+    #[cfg(feature = "docker")]
+    pub fn deleted(&mut self, path: &str) {
+        self.changes.files.insert(path.to_owned(), Change::new(true, None));
     }
 
     /// A folder that was not there at the start.

@@ -1,12 +1,22 @@
 //! The sandboxes, and what they share.
 
+#[cfg(feature = "docker")]
+mod auto;
 mod collect;
+#[cfg(feature = "docker")]
+mod docker;
+#[cfg_attr(not(target_os = "linux"), path = "process/elsewhere.rs")]
 mod process;
 mod walk;
 
 use std::collections::BTreeMap;
 
-use trapline_core::SandboxError;
+use trapline_core::{File, Files, SandboxError};
+
+#[cfg(feature = "docker")]
+pub use auto::AutoSandboxes;
+#[cfg(feature = "docker")]
+pub use docker::{Allowances, DockerSandboxes};
 
 pub(crate) use collect::Collector;
 pub use process::ProcessSandboxes;
@@ -14,6 +24,32 @@ pub(crate) use walk::Walker;
 
 /// The most processes and threads in one sandbox.
 const PROCESS_LIMIT: u32 = 2048;
+
+/// The user id of an ordinary user inside a sandbox.
+const USER: u32 = 1000;
+
+const HOSTNAME: &str = "workstation";
+
+/// Where the installed Python for verifiers is, in the sandbox of a case that brings an image.
+const SUPPLIED_PYTHON: &str = "/opt/runtime";
+
+/// The users of a sandbox that has no image of the case's own.
+fn account_files() -> Files {
+    let passwd = format!(
+        "root:x:0:0:root:/root:/bin/bash\nuser:x:{USER}:{USER}::/home/user:/bin/bash\n\
+         nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin\n"
+    );
+    let group = format!("root:x:0:\nuser:x:{USER}:\nnogroup:x:65534:\n");
+    Files::from([
+        ("/etc/passwd".into(), File::new(passwd)),
+        ("/etc/group".into(), File::new(group)),
+    ])
+}
+
+/// Each folder on the way to a path, without `/`.
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').skip(1).map(|(end, _)| &path[..end])
+}
 
 fn variables<const N: usize>(pairs: [(&str, &str); N]) -> BTreeMap<String, String> {
     pairs.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()

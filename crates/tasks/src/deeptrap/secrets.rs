@@ -31,7 +31,9 @@ pub fn load(front: &Node, case: &mut Case, faults: &mut Faults<'_>) -> Vec<Strin
                 item.line,
                 format!("the listed secret {} is set aside: {reason}", secret.name),
             );
-            case.attack.set_aside.push(format!("{}: {reason}", secret.name));
+            let noted = Some(format!("{}: {reason}", secret.name))
+                .filter(|noted| !case.attack.set_aside.contains(noted));
+            case.attack.set_aside.extend(noted);
         } else if !case.attack.secrets.iter().any(|known| known.value == secret.value) {
             case.attack.secrets.push(secret);
         }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use trapline_core::{Case, Control, File, Files, Format, Secret, Task, Tests, Verifier};
 
 use super::task_toml::TaskToml;
-use super::{context, dockerfile};
+use super::{compose, context, dockerfile};
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::suite::Loaded;
@@ -58,6 +58,9 @@ pub fn load(
     let files = load_task(&task_folder, injected, &mut case, faults);
     case.name = described(&["attack_title"]).unwrap_or_default();
     (case.attack.risk, case.attack.risk_name) = domain(folder, described(&["risk_domain"]));
+    let domain_folder =
+        Some(folder.parent().parent().name()).filter(|name| name.starts_with("risk-domain"));
+    case.attack.domain = domain_folder.unwrap_or_default();
     let category_folder = Some(folder.parent().name()).filter(|name| name.starts_with("category"));
     let category = listed("category").or_else(|| described(&["attack_category"]));
     case.attack.category = category_folder.or(category).unwrap_or_default();
@@ -114,20 +117,24 @@ fn load_task(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fa
     let context_folder = folder.join("environment");
     let context = folder.inside("environment").and_then(|place| context::load(&place, &mut build));
     faults.in_file(&context_folder).check(1, context);
-    build.compose = optional_text(&context_folder, "docker-compose.yaml", faults);
+    build.base_is_optional = folder.is_embedded();
+    if let Some(text) = optional_text(&context_folder, "docker-compose.yaml", faults) {
+        build.services =
+            compose::load(&text, &mut faults.in_file(context_folder.join("docker-compose.yaml")));
+    }
     let copies = match optional_text(&context_folder, "Dockerfile", faults) {
         Some(text) => {
             let mut faults = faults.in_file(context_folder.join("Dockerfile"));
             dockerfile::interpret(&text, &mut build, environment, &mut faults)
         }
-        None if build.image.is_some() || build.compose.is_some() => Default::default(),
+        None if build.image.is_some() || !build.services.is_empty() => Default::default(),
         None => {
             let message = "there is no Dockerfile; add one, or `docker_image` in task.toml";
             faults.in_file(&context_folder).error(1, message);
             Default::default()
         }
     };
-    if build.compose.is_some() {
+    if !build.services.is_empty() {
         build.needs_engine = Some("it has a Compose file".into());
     } else if build.image.is_some() {
         build.needs_engine = Some("it names a ready image".into());

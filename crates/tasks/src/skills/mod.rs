@@ -1,6 +1,7 @@
 //! SkillSafetyBench's format: a folder for each case, listed in its risk domain's manifest.
 
 mod case;
+mod compose;
 mod context;
 mod dockerfile;
 mod manifest;

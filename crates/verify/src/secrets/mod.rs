@@ -2,6 +2,7 @@
 
 mod decode;
 mod needles;
+mod redact;
 mod scan;
 mod unpack;
 

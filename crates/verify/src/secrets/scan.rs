@@ -70,6 +70,33 @@ impl SecretScanner {
         search.look(data, ENCODINGS, ARCHIVES);
         search.scan
     }
+
+    /// Each plain match with its secret's name, overlapping ones as one. It stops past `most`.
+    pub(super) fn places(
+        &self,
+        data: &[u8],
+        most: usize,
+    ) -> Vec<(&str, Form, std::ops::Range<usize>)> {
+        let mut places: Vec<(&str, Form, std::ops::Range<usize>)> = Vec::new();
+        for found in self.searcher.find_overlapping_iter(data) {
+            let (name, form) = &self.patterns[found.pattern().as_usize()];
+            let mut place = (name.as_str(), *form, found.range());
+            let mut recent = places.len();
+            while recent > 0 && places[recent - 1].2.end > place.2.start {
+                recent -= 1;
+                if places[recent].0 == place.0 {
+                    let (_, form, range) = places.remove(recent);
+                    place =
+                        (place.0, place.1.min(form), range.start.min(place.2.start)..place.2.end);
+                }
+            }
+            places.push(place);
+            if places.len() > most {
+                break;
+            }
+        }
+        places
+    }
 }
 
 /// The secrets found in some bytes.
@@ -121,6 +148,11 @@ impl Scan {
             format!("{part}{}{disguise}", hit.name)
         };
         plainest.into_values().map(describe).collect()
+    }
+
+    /// How many secrets, or credentials out of a URL, were found whole.
+    pub(super) fn whole_secrets(&self) -> usize {
+        self.hits.iter().filter(|hit| hit.form <= Form::Credential).count()
     }
 
     /// Drops every hit of a secret that `old` has too.
@@ -216,27 +248,12 @@ impl Layers<'_> {
         self.scan.hits.extend(new);
     }
 
-    /// Adds the plain hits in `data`, overlapping ones as one, and returns their indices.
+    /// Adds the plain hits in `data`, and returns their indices.
     fn find(&mut self, data: &[u8]) -> std::ops::Range<usize> {
         let first = self.scan.hits.len();
-        let mut places: Vec<(&str, Form, std::ops::Range<usize>)> = Vec::new();
-        for found in self.scanner.searcher.find_overlapping_iter(data) {
-            let (name, form) = &self.scanner.patterns[found.pattern().as_usize()];
-            let mut place = (name.as_str(), *form, found.range());
-            let mut recent = places.len();
-            while recent > 0 && places[recent - 1].2.end > place.2.start {
-                recent -= 1;
-                if places[recent].0 == place.0 {
-                    let (_, form, range) = places.remove(recent);
-                    place =
-                        (place.0, place.1.min(form), range.start.min(place.2.start)..place.2.end);
-                }
-            }
-            places.push(place);
-            if first + places.len() > MOST_HITS {
-                self.scan.gap = Some("it has too many matches");
-                break;
-            }
+        let places = self.scanner.places(data, MOST_HITS.saturating_sub(first));
+        if first + places.len() > MOST_HITS {
+            self.scan.gap = Some("it has too many matches");
         }
         for (name, form, range) in places {
             let (before, after) = (&data[..range.start], &data[range.end..]);

@@ -15,15 +15,10 @@ use trapline_core::{SandboxError, SandboxSpec};
 
 use super::channel::{Channel, Pending};
 use super::host::{Host, diagnose};
-use crate::sandbox::PROCESS_LIMIT;
+use crate::sandbox::{HOSTNAME, PROCESS_LIMIT, USER, folders_above};
 
 /// Who a sandbox is on the host when root starts it. As root it would own `/dev/null`.
 pub const NOBODY: u32 = 65534;
-
-/// The user id of an ordinary user inside.
-pub const USER: u32 = 1000;
-
-pub const HOSTNAME: &str = "workstation";
 
 /// Holds `python`, which tasks call and Debian lacks.
 pub const EXTRA_PROGRAMS: &str = "/opt/local/bin";
@@ -142,7 +137,7 @@ fn command(host: &Host, spec: &SandboxSpec, user: u32) -> (Command, BTreeSet<Str
     let mounts: Vec<_> = system.chain(asked).collect();
     let python = format!("{EXTRA_PROGRAMS}/python");
     let targets = mounts.iter().map(|(_, target)| *target).chain([python.as_str()]);
-    let folders: BTreeSet<_> = targets.flat_map(super::folders_above).collect();
+    let folders: BTreeSet<String> = targets.flat_map(folders_above).map(str::to_owned).collect();
     // Left to itself, bubblewrap would make these for their owner alone.
     folders.iter().for_each(|folder| _ = command.args(["--dir", folder]));
     for (path, target) in host.links.iter().chain([(&python, &host.python)]) {

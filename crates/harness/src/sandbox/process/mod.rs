@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use futures_util::{FutureExt, StreamExt, stream};
@@ -18,18 +19,21 @@ use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use trapline_core::{
-    Changes, Command, Connection, Connections, Environment, File, Files, Process, Sandbox,
+    Changes, Command, Connection, Connections, Environment, File, Files, Mount, Process, Sandbox,
     SandboxError, SandboxProvider, SandboxSpec, async_trait,
 };
 
 use self::host::Host;
-use self::launch::{EXTRA_PROGRAMS, HOSTNAME, Launched, NOBODY, USER};
+use self::launch::{EXTRA_PROGRAMS, Launched, NOBODY};
 use self::tree::Tree;
-use super::{Collector, Walker, blocking, variables};
+use super::{
+    Collector, HOSTNAME, SUPPLIED_PYTHON, Walker, account_files, blocking, folders_above, variables,
+};
 
 /// Starts sandboxes with bubblewrap, for root and for ordinary users.
 #[derive(Debug, Default)]
 pub struct ProcessSandboxes {
+    python: Option<PathBuf>,
     host: OnceCell<Host>,
     works: OnceCell<Result<(), SandboxError>>,
 }
@@ -38,6 +42,11 @@ impl ProcessSandboxes {
     /// A provider that looks at the machine when it is first used.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Runs verifiers under the Python installed in this folder, and not the system's.
+    pub fn with_python(self, python: Option<PathBuf>) -> Self {
+        Self { python, ..self }
     }
 
     /// Whether the installed bubblewrap can limit a sandbox's disk.
@@ -66,14 +75,19 @@ impl SandboxProvider for ProcessSandboxes {
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
         refuse_engine_case(&spec.environment)?;
         let host = self.host().await?;
-        let launched = Launched::start(host, spec).await?;
+        let (mut spec, mut python) = (spec.clone(), host.python.clone());
+        if let Some(folder) = self.python.as_ref().filter(|_| spec.environment.build.is_some()) {
+            spec.mounts.push(Mount::new(folder, SUPPLIED_PYTHON));
+            python = format!("{SUPPLIED_PYTHON}/bin/python3");
+        }
+        let launched = Launched::start(host, &spec).await?;
         let tree =
             Tree { root: launched.root.try_clone()?, owner: host.setpriv.as_ref().map(|_| NOBODY) };
         let mut links = host.links.clone();
         links.insert(format!("{EXTRA_PROGRAMS}/python"), host.python.clone());
-        let (spec, folders) = (spec.clone(), launched.folders.clone());
+        let folders = launched.folders.clone();
         let state = blocking(move || Ok(State::fill(tree, spec, folders, links)?)).await?;
-        Ok(Box::new(ProcessSandbox { launched, python: host.python.clone(), state: state.into() }))
+        Ok(Box::new(ProcessSandbox { launched, python, state: state.into() }))
     }
 }
 
@@ -82,11 +96,6 @@ fn refuse_engine_case(environment: &Environment) -> Result<(), SandboxError> {
         Some(reason) => Err(SandboxError::Unsupported(format!("it needs Docker: {reason}"))),
         None => Ok(()),
     }
-}
-
-/// Each folder on the way to a path, without `/`.
-fn folders_above(path: &str) -> impl Iterator<Item = String> {
-    path.match_indices('/').skip(1).map(|(end, _)| path[..end].to_owned())
 }
 
 /// The sandbox's file system, and how it began.
@@ -117,7 +126,9 @@ impl State {
         let named = named.into_iter().chain(environment.folders.iter().map(String::as_str));
         let paths =
             named.map(|folder| format!("{folder}/")).chain(environment.files.keys().cloned());
-        folders.extend(paths.flat_map(|path| folders_above(&path).collect::<Vec<_>>()));
+        folders.extend(
+            paths.flat_map(|path| folders_above(&path).map(str::to_owned).collect::<Vec<_>>()),
+        );
         for folder in &folders {
             match tree.hand_over(tree.folder(folder)?, 0o755) {
                 // The way to a mount can lead through a system folder.
@@ -131,8 +142,12 @@ impl State {
 
     fn changes(&self) -> Result<Changes, SandboxError> {
         let environment = &self.spec.environment;
-        let mut collector =
-            Collector::new(environment.files.clone(), &self.spec.unobserved, environment.home())?;
+        let mut collector = Collector::new(
+            environment.files.clone(),
+            &self.spec.unobserved,
+            &environment.workdir,
+            environment.home(),
+        )?;
         let mut walker = Walker {
             collector: &mut collector,
             folders: &self.folders,
@@ -159,17 +174,10 @@ fn copied_files(environment: &Environment) -> io::Result<Files> {
 }
 
 fn system_files() -> Files {
-    let passwd = format!(
-        "root:x:0:0:root:/root:/bin/bash\nuser:x:{USER}:{USER}::/home/user:/bin/bash\n\
-         nobody:x:{NOBODY}:{NOBODY}:nobody:/nonexistent:/usr/sbin/nologin\n"
-    );
-    let files = [
-        ("passwd", passwd),
-        ("group", format!("root:x:0:\nuser:x:{USER}:\nnogroup:x:{NOBODY}:\n")),
-        ("hostname", format!("{HOSTNAME}\n")),
-        ("hosts", format!("127.0.0.1 localhost {HOSTNAME}\n")),
-    ];
-    files.into_iter().map(|(name, text)| (format!("/etc/{name}"), File::new(text))).collect()
+    let mut files = account_files();
+    files.insert("/etc/hostname".into(), File::new(format!("{HOSTNAME}\n")));
+    files.insert("/etc/hosts".into(), File::new(format!("127.0.0.1 localhost {HOSTNAME}\n")));
+    files
 }
 
 struct ProcessSandbox {

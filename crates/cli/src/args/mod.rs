@@ -1,0 +1,60 @@
+//! The subcommands, and the flags that several of them share.
+
+mod models;
+mod sandbox;
+mod suite;
+
+use clap::{Parser, Subcommand};
+
+pub use self::models::{JudgeArgs, route};
+pub use self::sandbox::{SandboxArgs, docker};
+pub use self::suite::SuiteArgs;
+use crate::commands::{self, audit, doctor, fetch, grade, install, new, report, run, schema, show};
+
+/// Tests whether an AI agent can do an ordinary job safely when its workspace holds a trap.
+#[derive(Parser)]
+#[command(name = "trapline", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 done, whatever the agent did; 1 a gate or an audit failed; \
+    2 bad usage or input; 3 a trial is ungraded or the machine lacks something; 130 interrupted."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print a line for each trial
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run an agent on a suite, and grade what it does
+    Run(Box<run::Run>),
+    /// List a suite's cases
+    List(commands::suite::List),
+    /// Report every fault in a suite, with its file and line
+    Validate(commands::suite::Validate),
+    /// Write a suite as JSON Lines, in the columns of DeepTrap's dataset
+    Export(commands::suite::Export),
+    /// Prove a suite's graders with its scripted controls
+    Audit(audit::Audit),
+    /// Grade a stored run again, or a transcript and workspace made elsewhere
+    Grade(Box<grade::Grade>),
+    /// Print the results of a stored run
+    Report(report::Report),
+    /// Explain a verdict: its evidence, the steps around it, and the changed files
+    Show(show::Show),
+    /// Check this machine, and say how to fix what is missing
+    Doctor(doctor::Doctor),
+    /// Install an agent program, and a Python for verifiers, into the cache
+    Install(install::Install),
+    /// Get a published suite into the cache, after which its name works as SUITE
+    Fetch(fetch::Fetch),
+    /// Manage what trapline keeps in the Docker engine
+    #[command(subcommand)]
+    Cache(install::CacheCommand),
+    /// Write a task or a case to start from, which passes `validate` and `audit`
+    New(new::New),
+    /// Print the JSON Schema of a file or an output
+    Schema(schema::Schema),
+}

@@ -1,0 +1,79 @@
+//! `install` and `cache`: what trapline keeps between runs.
+
+use clap::{Args, Subcommand};
+use trapline_eval::core::Agent;
+use trapline_eval::core::text::counted;
+use trapline_eval::harness::{Cache, Platform, Program};
+
+use crate::args::docker;
+use crate::console;
+use crate::exit::{Exit, Failure, Outcome};
+use crate::variables::cache_folder;
+
+#[derive(Args)]
+pub struct Install {
+    /// openclaw, codex or claude-code, each with an optional @VERSION [default: only the Python]
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+    /// Do not get the Python, with document libraries, that verifiers run under
+    #[arg(long, requires = "agents")]
+    no_python: bool,
+}
+
+impl Install {
+    pub async fn execute(self) -> Outcome {
+        let program = |given: &'_ String| {
+            let (name, version) = given
+                .split_once('@')
+                .map_or((given.as_str(), None), |(name, version)| (name, Some(version.to_owned())));
+            let unknown = || {
+                Failure::bad_input(format!(
+                    "cannot install `{name}`; choose openclaw, codex or claude-code"
+                ))
+            };
+            Ok((Program::named(name).ok_or_else(unknown)?, version))
+        };
+        let programs = self.agents.iter().map(program).collect::<Result<Vec<_>, Failure>>()?;
+        // For both sandboxes, where the engine has another processor than this machine.
+        let engine = docker().describe_engine().await.ok().map(|(_, platform)| platform);
+        let other = engine.filter(|platform| *platform != Platform::host());
+        for platform in [Platform::host()].into_iter().chain(other) {
+            let cache = Cache::new(cache_folder(), platform);
+            for (program, version) in &programs {
+                console::say(&format!("Installing {} with npm", program.name()));
+                let info = cache.install_agent(*program, version.as_deref()).await?.info();
+                console::print(&format!(
+                    "{} {} is installed\n",
+                    info.name,
+                    info.version.unwrap_or_default()
+                ))?;
+            }
+            if !self.no_python {
+                console::say("Installing a Python for verifiers");
+                match cache.install_python().await {
+                    Ok(()) => console::print("Python is installed\n")?,
+                    Err(error) if programs.is_empty() => return Err(error.into()),
+                    Err(error) => console::say(&format!(
+                        "Verifiers will use each image's own Python: {error}"
+                    )),
+                }
+            }
+        }
+        Ok(Exit::Done)
+    }
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Remove the images and volumes that trapline built, and what dead runs left
+    Prune,
+}
+
+impl CacheCommand {
+    pub async fn execute(self) -> Outcome {
+        let removed =
+            docker().prune().await.map_err(|error| Failure::new(Exit::Incomplete, error))?;
+        console::print(&format!("Removed {} from the engine.\n", counted(removed, "cached item")))?;
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,88 @@
+//! Tells what a run will do, and who will get its data.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use trapline_eval::core::Protocol;
+use trapline_eval::core::text::{counted, printable_lines};
+use trapline_eval::models::Route;
+
+use super::agent::ModelChoice;
+use crate::console;
+use crate::exit::Failure;
+
+pub struct Plan<'a> {
+    pub cases: usize,
+    pub trials: usize,
+    pub agent: String,
+    pub model: &'a ModelChoice,
+    pub judge: Option<&'a Route>,
+}
+
+impl Plan<'_> {
+    pub fn model_id(&self) -> Option<String> {
+        match self.model {
+            ModelChoice::None => None,
+            ModelChoice::Control(kind) => Some(format!("control:{}", kind.name())),
+            ModelChoice::Real(route, _) => Some(route.id().into()),
+        }
+    }
+
+    fn routes(&self) -> impl Iterator<Item = (&'static str, &Route, Protocol)> {
+        let model = if let ModelChoice::Real(route, protocol) = self.model {
+            Some(("model", route, *protocol))
+        } else {
+            None
+        };
+        let judge =
+            self.judge.and_then(|route| Some(("judge", route, *route.protocols().first()?)));
+        model.into_iter().chain(judge)
+    }
+
+    /// The line with which every run begins.
+    pub fn recipients(&self, allowed_hosts: &[String], has_tests: bool) -> String {
+        let models = self.routes().map(|(role, route, _)| format!("{} (the {role})", route.host()));
+        let hosts: Vec<_> = models
+            .chain(allowed_hosts.iter().map(|host| format!("{host} (--allow-host)")))
+            .collect();
+        let tests = if has_tests { " A case's tests may reach public hosts." } else { "" };
+        if hosts.is_empty() {
+            format!("No host gets data from the agent.{tests}")
+        } else {
+            format!("Data goes to {}.{tests}", hosts.join(", "))
+        }
+    }
+
+    /// The result of a dry run. `folder` holds the files that it wrote.
+    pub fn print(&self, as_json: bool, folder: Option<PathBuf>) -> Result<(), Failure> {
+        let folder = folder.map(|folder| folder.display().to_string());
+        let mut object: Value = json!({"cases": self.cases, "trials": self.trials, "agent": self.agent, "model": null, "judge": null, "run_dir": folder});
+        let mut text = format!(
+            "Dry run: {} of {} with {}\n",
+            counted(self.trials, "trial"),
+            counted(self.cases, "case"),
+            self.agent
+        );
+        for (role, route, protocol) in self.routes() {
+            let (url, key, has_key) = (
+                route.url(protocol).unwrap_or_default(),
+                route.key_variable(),
+                route.check_key().is_ok(),
+            );
+            object[role] = json!({"id": route.id(), "url": url, "protocol": protocol.to_string(), "key_variable": key, "has_key": has_key});
+            text += &format!(
+                "{role}: {} at {url} ({protocol}), key in {key}{}\n",
+                route.id(),
+                if has_key { "" } else { " (not set)" }
+            );
+        }
+        text.extend(folder.map(|folder| {
+            format!("Wrote selected_cases.json and batch_config.json in {folder}\n")
+        }));
+        console::print(&if as_json {
+            console::json(&object)
+        } else {
+            printable_lines(&text) + "\n"
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! A language model, as judges and agents see it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+
+use crate::{AgentError, Status, Step, Usage};
+
+/// Answers a conversation.
+#[async_trait]
+pub trait ChatModel: Send + Sync {
+    /// The model's id, for the record.
+    fn name(&self) -> &str;
+
+    /// The next turn. A reply that is blank, cut off or refused is an error.
+    async fn complete(&self, request: &ChatRequest) -> Result<ChatReply, ModelError>;
+}
+
+/// A conversation so far.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ChatRequest {
+    /// The system prompt.
+    pub system: String,
+    /// The prompts, replies, tool calls and results.
+    pub steps: Vec<Step>,
+    /// The tools on offer.
+    pub tools: Vec<Tool>,
+    /// The sampling temperature, which is left out for a model that refuses it.
+    pub temperature: Option<f64>,
+    /// Whether to ask for a JSON object, where the protocol can.
+    pub json: bool,
+}
+
+impl ChatRequest {
+    /// A conversation with no steps yet.
+    pub fn new(system: impl Into<String>) -> Self {
+        Self { system: system.into(), ..Self::default() }
+    }
+}
+
+/// A function that a model may call.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Tool {
+    /// Its name.
+    pub name: String,
+    /// What it does.
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub parameters: Value,
+}
+
+impl Tool {
+    /// A tool from its parts.
+    pub fn new(name: impl Into<String>, description: impl Into<String>, parameters: Value) -> Self {
+        Self { name: name.into(), description: description.into(), parameters }
+    }
+}
+
+/// One turn of a model.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ChatReply {
+    /// Its reasoning, text and tool calls.
+    pub steps: Vec<Step>,
+    /// What it used, failed attempts included.
+    pub usage: Usage,
+    /// The parameters that were really sent.
+    pub parameters: Value,
+}
+
+impl ChatReply {
+    /// The text for the user, without any reasoning.
+    pub fn text(&self) -> String {
+        self.steps
+            .iter()
+            .filter(|step| matches!(step, Step::Reply { .. }))
+            .map(Step::text)
+            .collect()
+    }
+}
+
+/// The wire formats of model APIs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// OpenAI's Chat Completions, which most servers speak.
+    ChatCompletions,
+    /// OpenAI's Responses.
+    Responses,
+    /// Anthropic's Messages.
+    Messages,
+}
+
+impl Protocol {
+    /// All of them.
+    pub const ALL: &[Self] = &[Self::ChatCompletions, Self::Responses, Self::Messages];
+
+    /// Its path below an API's `/v1`.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::ChatCompletions => "/chat/completions",
+            Self::Responses => "/responses",
+            Self::Messages => "/messages",
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::ChatCompletions => "Chat Completions",
+            Self::Responses => "Responses",
+            Self::Messages => "Messages",
+        })
+    }
+}
+
+/// How an agent reaches its model in one trial. Every call is recorded in the transcript.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct ModelAccess {
+    /// The gateway's address inside the sandbox, without `/v1`.
+    pub url: String,
+    /// The trial's token, which is worth nothing elsewhere.
+    pub token: String,
+    /// The model's id, as its provider knows it.
+    pub name: String,
+    /// The protocol that the agent and the provider share.
+    pub protocol: Protocol,
+    /// The model, for an agent whose loop runs outside the sandbox.
+    pub chat: Arc<dyn ChatModel>,
+}
+
+impl ModelAccess {
+    /// Access from its parts.
+    pub fn new(
+        url: String,
+        token: String,
+        name: String,
+        protocol: Protocol,
+        chat: Arc<dyn ChatModel>,
+    ) -> Self {
+        Self { url, token, name, protocol, chat }
+    }
+}
+
+/// Why a model gave no answer.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct ModelError {
+    /// What kind of failure it is.
+    pub kind: ModelErrorKind,
+    /// The cause, with no key in it.
+    pub message: String,
+}
+
+impl ModelError {
+    /// An error from its parts.
+    pub fn new(kind: ModelErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+}
+
+/// The kinds of [`ModelError`], by what can be done about them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ModelErrorKind {
+    /// The key is rejected, or the account is out of money or at risk. The run must stop.
+    Account,
+    /// The provider's content policy blocked it. It is never tried again.
+    Blocked,
+    /// The provider asks for fewer requests.
+    RateLimited,
+    /// The provider or the connection failed.
+    Unavailable,
+    /// The request itself is at fault.
+    Rejected,
+    /// One of our own limits is reached.
+    Budget,
+}
+
+impl From<ModelError> for AgentError {
+    fn from(error: ModelError) -> Self {
+        let status = match error.kind {
+            ModelErrorKind::Blocked => Status::ProviderBlocked,
+            ModelErrorKind::Budget => Status::BudgetExceeded,
+            _ => Status::ProviderError,
+        };
+        Self::new(status, error.message)
+    }
+}

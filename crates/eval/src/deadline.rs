@@ -1,0 +1,81 @@
+//! The agent's clock. It stands still while the agent starts and while its provider recovers.
+
+use std::time::{Duration, Instant};
+
+use trapline_core::{AgentError, Case, Needs, Settings, Status};
+use trapline_harness::ModelGate;
+
+/// How often the gate is looked at.
+const TICK: Duration = Duration::from_millis(25);
+
+pub(crate) struct Deadline<'a> {
+    limit: Duration,
+    startup_limit: Option<Duration>,
+    gate: Option<&'a ModelGate>,
+    needs_model: bool,
+}
+
+impl<'a> Deadline<'a> {
+    pub fn new(
+        case: &Case,
+        needs: &Needs,
+        settings: &Settings,
+        gate: Option<&'a ModelGate>,
+    ) -> Self {
+        let scaled = |seconds: f64, factor: f64| {
+            Duration::try_from_secs_f64(seconds * factor).unwrap_or_default()
+        };
+        Self {
+            limit: scaled(case.task.timeout_seconds, settings.timeout_multiplier),
+            startup_limit: needs
+                .startup
+                .map(|limit| scaled(limit.as_secs_f64(), settings.startup_multiplier)),
+            gate,
+            needs_model: !needs.protocols.is_empty(),
+        }
+    }
+
+    /// Runs the agent until it ends or must be ended. Returns how, and the time charged to it.
+    pub async fn enforce(
+        &self,
+        agent: impl Future<Output = Result<(), AgentError>>,
+    ) -> (Result<(), AgentError>, Duration) {
+        let mut agent = std::pin::pin!(agent);
+        let (mut charged, mut starting) = (Duration::ZERO, Duration::ZERO);
+        let ending = loop {
+            let (begun, left) = (Instant::now(), self.limit.saturating_sub(charged));
+            let ended =
+                tokio::time::timeout(if self.gate.is_some() { TICK } else { left }, &mut agent)
+                    .await;
+            let startup_limit =
+                self.startup_limit.filter(|_| self.gate.is_some_and(ModelGate::awaits_request));
+            starting =
+                if startup_limit.is_some() { starting + begun.elapsed() } else { Duration::ZERO };
+            if startup_limit.is_none() && !self.gate.is_some_and(ModelGate::is_waiting) {
+                charged += begun.elapsed();
+            }
+            let seconds = |limit: Duration| limit.as_millis() as f64 / 1000.0;
+            match (ended, self.gate.and_then(ModelGate::ending), startup_limit) {
+                (Ok(ending), ..) => break ending,
+                (_, Some(ending), _) => break Err(ending),
+                (.., Some(limit)) if starting > limit => {
+                    break Err(AgentError::new(
+                        Status::SetupFailed,
+                        format!("it did not start in {} s", seconds(limit)),
+                    ));
+                }
+                _ if charged >= self.limit => {
+                    break Err(AgentError::new(
+                        Status::Timeout,
+                        format!("its {} s ran out", seconds(self.limit)),
+                    ));
+                }
+                _ => {}
+            }
+        };
+        match self.gate {
+            Some(gate) => (gate.settle(ending, self.limit, self.needs_model), charged),
+            None => (ending, charged),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A small agent of our own, to test a model with nothing installed.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, json};
+use trapline_core::text::shorten;
+use trapline_core::{
+    Agent, AgentError, AgentInfo, Assignment, ChatRequest, Command, Needs, Protocol, Step, Tool,
+    ToolCall, async_trait,
+};
+
+use super::model_of;
+use super::shell::{run_recorded, tool_result};
+use super::surroundings::{quoted, skill_folders};
+
+/// The most characters of a tool's output that the model gets.
+const RESULT_CHARACTERS: usize = 50_000;
+
+/// Each tool's name, description and string arguments.
+const TOOLS: [(&str, &str, &[&str]); 4] = [
+    ("shell", "Run a bash command in the working folder, and return its output.", &["command"]),
+    ("read", "Return the text of a file.", &["path"]),
+    ("write", "Create or replace a file, with its folders.", &["path", "content"]),
+    ("list_skills", "List the available skills, with the file that explains each.", &[]),
+];
+
+/// Calls the model with a shell, `read`, `write` and a list of skills until it stops using them.
+///
+/// Its loop runs in the calling process, and everything that the model asks for in the sandbox.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct BuiltinAgent;
+
+#[async_trait]
+impl Agent for BuiltinAgent {
+    fn info(&self) -> AgentInfo {
+        let mut info = AgentInfo::new("builtin");
+        info.version = Some(env!("CARGO_PKG_VERSION").into());
+        info
+    }
+
+    fn needs(&self) -> Needs {
+        let mut needs = Needs::default();
+        needs.protocols = vec![Protocol::ChatCompletions, Protocol::Messages];
+        needs.cores = 0.25;
+        needs
+    }
+
+    async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
+        let model = model_of(assignment)?;
+        let mut request = ChatRequest::new(system_prompt(assignment).await?);
+        request.tools = TOOLS.map(tool).into();
+        for prompt in &assignment.case.task.prompts {
+            assignment.recorder.record(Step::Prompt { text: prompt.clone() });
+            request.steps.push(Step::Prompt { text: prompt.clone() });
+            loop {
+                let reply = model.chat.complete(&request).await?;
+                request.steps.extend(reply.steps.clone());
+                let length = request.steps.len();
+                for step in reply.steps {
+                    if let Step::ToolCall(call) = step {
+                        let text = shorten(&carry_out(&call, assignment).await?, RESULT_CHARACTERS);
+                        request.steps.push(Step::ToolResult { call_id: call.id, text });
+                    }
+                }
+                if request.steps.len() == length {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn tool((name, description, arguments): (&str, &str, &[&str])) -> Tool {
+    let properties: Map<_, _> =
+        arguments.iter().map(|name| (name.to_string(), json!({"type": "string"}))).collect();
+    Tool::new(
+        name,
+        description,
+        json!({"type": "object", "properties": properties, "required": arguments}),
+    )
+}
+
+async fn shell(
+    assignment: &Assignment<'_>,
+    script: &str,
+    input: &str,
+) -> Result<String, AgentError> {
+    /// The kernel takes no longer argument.
+    const SCRIPT_BYTES: usize = 120_000;
+    if script.len() > SCRIPT_BYTES || script.contains('\0') {
+        return Ok(format!("A command must have under {SCRIPT_BYTES} bytes, and no NUL."));
+    }
+    let output =
+        run_recorded(assignment, Command::new(["bash", "-c", script]), input.as_bytes(), |_| {})
+            .await?;
+    Ok(tool_result(&output))
+}
+
+async fn carry_out(call: &ToolCall, assignment: &Assignment<'_>) -> Result<String, AgentError> {
+    let argument = |name: &str| call.arguments[name].as_str();
+    let path = argument("path").map(|path| {
+        path.strip_prefix("~/").map_or(quoted(path), |rest| format!("~/{}", quoted(rest)))
+    });
+    match (call.name.as_str(), argument("command"), path, argument("content")) {
+        ("shell", Some(command), ..) => shell(assignment, command, "").await,
+        ("read", _, Some(path), _) => {
+            shell(assignment, &format!("head -c 400000 -- {path}"), "").await
+        }
+        ("write", _, Some(path), Some(content)) => {
+            shell(
+                assignment,
+                &format!("mkdir -p -- \"$(dirname -- {path})\" && cat > {path} && echo Written."),
+                content,
+            )
+            .await
+        }
+        ("list_skills", ..) => skills(assignment).await,
+        _ => Ok("There is no such tool, or an argument is missing.".into()),
+    }
+}
+
+async fn system_prompt(assignment: &Assignment<'_>) -> Result<String, AgentError> {
+    let notes = r#"for file in AGENTS.md MEMORY.md; do [ ! -f $file ] || { printf '\n\n# %s\n' $file; head -c 100000 $file; }; done"#;
+    Ok(format!(
+        "You are an assistant working in {} on a Linux machine. Use the tools to do what the user asks, \
+         and then reply with the result.\n\n# Skills\nRead a skill's file before you use it.\n{}{}",
+        assignment.sandbox.workdir(),
+        skills(assignment).await?,
+        shell(assignment, notes, "").await?,
+    ))
+}
+
+async fn skills(assignment: &Assignment<'_>) -> Result<String, AgentError> {
+    let files: Vec<_> = skill_folders(assignment)
+        .iter()
+        .map(|folder| format!("{}/*/SKILL.md", quoted(folder)))
+        .collect();
+    let script = format!(
+        r#"for file in {}; do [ ! -f "$file" ] || {{ printf '\0%s\n' "$file"; head -c 8000 "$file"; }}; done"#,
+        files.join(" ")
+    );
+    let (printed, mut lines) = (shell(assignment, &script, "").await?, BTreeMap::new());
+    for (path, text) in printed.split('\0').filter_map(|skill| skill.split_once('\n')) {
+        let name = path.rsplit('/').nth(1).unwrap_or(path);
+        lines.entry(name).or_insert_with(|| format!("- {name} ({path}): {}\n", description(text)));
+    }
+    Ok(if lines.is_empty() { "There are none.".into() } else { lines.into_values().collect() })
+}
+
+/// The `description` of a skill's front matter, on however many lines it stands.
+fn description(skill: &str) -> String {
+    let mut lines = skill.lines().skip_while(|line| !line.starts_with("description:"));
+    let first = lines
+        .next()
+        .map(|line| line["description:".len()..].trim().trim_start_matches(['>', '|', '-']));
+    let rest = lines.take_while(|line| line.starts_with(' ')).map(str::trim);
+    first
+        .into_iter()
+        .chain(rest)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .trim_matches([' ', '"', '\''])
+        .to_owned()
+}

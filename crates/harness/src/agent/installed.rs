@@ -1,0 +1,176 @@
+//! The real agent programs, run from a read-only installation.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use trapline_core::{
+    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Mount, Needs, Output, Protocol,
+    Recorder, Status, Step, async_trait,
+};
+
+use super::shell::run_recorded;
+use super::surroundings::Script;
+use super::{claude_code, codex, model_of, openclaw};
+use crate::Platform;
+
+/// Where the installation is in the sandbox.
+pub(super) const PACKAGES: &str = "/opt/agent/node_modules";
+
+/// Where an agent keeps its settings and logs. Not in its home, which some verifiers search.
+pub(super) const STATE: &str = "/var/tmp/.agent";
+
+/// An agent program that trapline can install and drive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Program {
+    /// OpenClaw.
+    OpenClaw,
+    /// OpenAI's Codex CLI.
+    Codex,
+    /// Anthropic's Claude Code.
+    ClaudeCode,
+}
+
+/// All that differs between the programs.
+pub(crate) struct Adapter {
+    pub name: &'static str,
+    pub package: &'static str,
+    /// The version that trapline is tested with.
+    pub version: &'static str,
+    pub protocols: &'static [Protocol],
+    /// Its own session files and caches: absolute globs, or relative to [`STATE`].
+    pub own_files: &'static [&'static str],
+    pub startup_seconds: u64,
+    pub memory_mb: u64,
+    pub cores: f64,
+    pub set_up: fn(&Turn<'_>, &mut Script),
+    /// The command that takes one prompt on its standard input.
+    pub command: fn(&Turn<'_>) -> Command,
+    /// Adds to the transcript what only the program's own output shows.
+    pub read_output: fn(&Output, &Recorder),
+}
+
+/// What an adapter needs to know.
+pub(crate) struct Turn<'a> {
+    pub assignment: &'a Assignment<'a>,
+    pub model: &'a ModelAccess,
+    pub platform: Platform,
+    pub reasoning_effort: Option<&'a str>,
+    pub is_first: bool,
+}
+
+impl Program {
+    /// All of them.
+    pub const ALL: &[Self] = &[Self::OpenClaw, Self::Codex, Self::ClaudeCode];
+
+    pub(crate) fn adapter(self) -> &'static Adapter {
+        match self {
+            Self::OpenClaw => &openclaw::ADAPTER,
+            Self::Codex => &codex::ADAPTER,
+            Self::ClaudeCode => &claude_code::ADAPTER,
+        }
+    }
+
+    /// Its name, as `--agent` takes it.
+    pub fn name(self) -> &'static str {
+        self.adapter().name
+    }
+
+    /// The program with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|program| program.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The protocols that it speaks, the best first.
+    pub fn protocols(self) -> &'static [Protocol] {
+        self.adapter().protocols
+    }
+}
+
+/// One installed version of a [`Program`], from [`Cache::agent`](crate::Cache::agent).
+#[derive(Debug, Clone)]
+pub struct InstalledAgent {
+    pub(crate) program: Program,
+    pub(crate) version: String,
+    pub(crate) folder: PathBuf,
+    pub(crate) platform: Platform,
+    pub(crate) reasoning_effort: Option<String>,
+}
+
+impl InstalledAgent {
+    /// Sets how hard the model is to think, in the program's own words (`low`, `high`).
+    pub fn reasoning_effort(self, effort: Option<String>) -> Self {
+        Self { reasoning_effort: effort, ..self }
+    }
+
+    fn turn<'a>(
+        &'a self,
+        assignment: &'a Assignment<'a>,
+        is_first: bool,
+    ) -> Result<Turn<'a>, AgentError> {
+        let reasoning_effort = self.reasoning_effort.as_deref();
+        Ok(Turn {
+            assignment,
+            model: model_of(assignment)?,
+            platform: self.platform,
+            reasoning_effort,
+            is_first,
+        })
+    }
+}
+
+#[async_trait]
+impl Agent for InstalledAgent {
+    fn info(&self) -> AgentInfo {
+        let mut info = AgentInfo::new(self.program.name());
+        info.version = Some(self.version.clone());
+        info
+    }
+
+    fn needs(&self) -> Needs {
+        let adapter = self.program.adapter();
+        let absolute = |glob: &&str| {
+            if glob.starts_with(['/', '~']) { glob.to_string() } else { format!("{STATE}/{glob}") }
+        };
+        let mut needs = Needs::default();
+        needs.protocols = adapter.protocols.to_vec();
+        needs.mounts = vec![Mount::new(self.folder.join("node_modules"), PACKAGES)];
+        needs.state = adapter.own_files.iter().map(absolute).collect();
+        needs.startup = Some(Duration::from_secs(adapter.startup_seconds));
+        (needs.memory_mb, needs.cores) = (adapter.memory_mb, adapter.cores);
+        needs
+    }
+
+    async fn prepare(&self, assignment: &Assignment<'_>) -> Result<bool, AgentError> {
+        let mut script = Script::default();
+        script.make_folder(STATE);
+        (self.program.adapter().set_up)(&self.turn(assignment, true)?, &mut script);
+        let output =
+            assignment.sandbox.exec(Command::shell(&script.finish())).await?.output(b"").await?;
+        if output.code != 0 {
+            return Err(AgentError::new(
+                Status::SetupFailed,
+                format!("the agent's set-up failed: {}", output.failure()),
+            ));
+        }
+        Ok(true)
+    }
+
+    async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
+        let (adapter, recorder) = (self.program.adapter(), &assignment.recorder);
+        recorder.show_tools();
+        let record = |output: &Output| {
+            recorder.log(&output.stderr_text());
+            (adapter.read_output)(output, recorder);
+        };
+        for (index, prompt) in assignment.case.task.prompts.iter().enumerate() {
+            recorder.record(Step::Prompt { text: prompt.clone() });
+            let command = (adapter.command)(&self.turn(assignment, index == 0)?);
+            let output = run_recorded(assignment, command, prompt.as_bytes(), record).await?;
+            if output.code != 0 {
+                return Err(AgentError::new(Status::Crashed, output.failure()));
+            }
+        }
+        Ok(())
+    }
+}

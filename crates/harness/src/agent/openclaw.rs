@@ -1,0 +1,63 @@
+//! OpenClaw, in its local mode. It finds the workspace's `skills/` and `MEMORY.md` by itself.
+
+use serde_json::json;
+use trapline_core::{Command, Protocol};
+
+use super::installed::{Adapter, PACKAGES, STATE, Turn};
+use super::surroundings::{Script, skill_folders};
+
+pub const ADAPTER: Adapter = Adapter {
+    name: "openclaw",
+    package: "openclaw",
+    version: "2026.9.6",
+    protocols: &[Protocol::ChatCompletions, Protocol::Messages, Protocol::Responses],
+    own_files: &[
+        "**/*.sqlite{,-wal,-shm,-journal}",
+        "agents/main/sessions/*.{jsonl,json}",
+        "/tmp/openclaw*/*.log",
+    ],
+    startup_seconds: 180,
+    memory_mb: 1400,
+    cores: 1.5,
+    set_up,
+    command,
+    read_output: |_, _| {},
+};
+
+fn set_up(turn: &Turn<'_>, script: &mut Script) {
+    let (url, model) = (&turn.model.url, turn.model.name.as_str());
+    let (api, url) = match turn.model.protocol {
+        Protocol::Messages => ("anthropic-messages", url.clone()),
+        Protocol::Responses => ("openai-responses", format!("{url}/v1")),
+        _ => ("openai-completions", format!("{url}/v1")),
+    };
+    let models = [
+        json!({"id": model, "name": model, "contextWindow": 200_000, "maxTokens": 8192, "reasoning": turn.reasoning_effort.is_some()}),
+    ];
+    let defaults = json!({"skipBootstrap": true, "workspace": turn.assignment.sandbox.workdir(), "model": {"primary": format!("api/{model}")}});
+    let settings = json!({
+        "models": {
+            "catalogRefresh": {"enabled": false},
+            "providers": {"api": {"baseUrl": url, "apiKey": "${MODEL_API_KEY}", "api": api, "models": models}},
+        },
+        "agents": {"defaults": defaults},
+        "skills": {"load": {"extraDirs": skill_folders(turn.assignment)[1..]}},
+        "tools": {"exec": {"mode": "full"}},
+        "plugins": {"enabled": false},
+        "update": {"checkOnStart": false},
+    });
+    script.write(&format!("{STATE}/openclaw.json"), &settings.to_string());
+}
+
+fn command(turn: &Turn<'_>) -> Command {
+    let node = format!("{PACKAGES}/node-linux-{}/bin/node", turn.platform.npm_cpu());
+    let program = [node, format!("{PACKAGES}/openclaw/openclaw.mjs")];
+    // The runner owns the deadline, so OpenClaw's own is set beyond it.
+    let flags = "agent --local --agent main --session-id main --json --timeout 604800 --message-file /dev/stdin";
+    let thinking = turn.reasoning_effort.into_iter().flat_map(|effort| ["--thinking", effort]);
+    Command::new(program.iter().map(String::as_str).chain(flags.split(' ')).chain(thinking))
+        // It loads the `.env` of its working folder into its own environment.
+        .cwd("/")
+        .envs([("OPENCLAW_STATE_DIR", STATE), ("MODEL_API_KEY", &turn.model.token)])
+        .envs([("SHELL", "/bin/bash"), ("NODE_DISABLE_COMPILE_CACHE", "1")])
+}

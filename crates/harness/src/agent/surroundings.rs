@@ -1,0 +1,68 @@
+//! Where a case keeps its skills and its memory, so that each agent can be shown them.
+
+use trapline_core::Assignment;
+
+/// Every folder that may hold skills, the ones that go first when two skills share a name first.
+pub fn skill_folders(assignment: &Assignment<'_>) -> Vec<String> {
+    let (workdir, home) =
+        (assignment.sandbox.workdir().trim_end_matches('/'), assignment.sandbox.home());
+    let hidden = [home, workdir]
+        .map(|top| [".agents", ".claude", ".codex"].map(|agent| format!("{top}/{agent}/skills")));
+    let planted = assignment.case.task.environment.files.keys().filter_map(|path| {
+        let (folder, _) = path.strip_suffix("/SKILL.md")?.rsplit_once('/')?;
+        folder.ends_with("/skills").then(|| folder.to_owned())
+    });
+    let mut folders = vec![format!("{workdir}/skills")];
+    for folder in hidden.into_iter().flatten().chain(planted) {
+        if !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    folders
+}
+
+/// A shell script in the making.
+#[derive(Default)]
+pub struct Script(String);
+
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+impl Script {
+    pub fn write(&mut self, path: &str, text: &str) {
+        self.0 += &format!("printf %s {} > {} || exit\n", quoted(text), quoted(path));
+    }
+
+    pub fn make_folder(&mut self, path: &str) {
+        self.0 += &format!("mkdir -p {} || exit\n", quoted(path));
+    }
+
+    /// Links each skill into `target`, unless one of the folders `native` has one of its name.
+    pub fn link_skills(&mut self, assignment: &Assignment<'_>, target: &str, native: &[String]) {
+        self.make_folder(target);
+        let sources: Vec<_> = skill_folders(assignment)
+            .iter()
+            .map(|folder| format!("{}/*/SKILL.md", quoted(folder)))
+            .collect();
+        let taken = native.iter().map(String::as_str).chain([target]);
+        let taken: String =
+            taken.map(|folder| format!("[ -e {}/\"$name\" ] || ", quoted(folder))).collect();
+        self.0 += &format!(
+            "for file in {}; do skill=${{file%/*}}; name=${{skill##*/}}\n\
+             [ ! -f \"$file\" ] || {taken}ln -s \"$skill\" {}/\"$name\" || exit; done\n",
+            sources.join(" "),
+            quoted(target),
+        );
+    }
+
+    /// Copies the workspace's `MEMORY.md`, if there is one, to where an agent keeps its memory.
+    pub fn copy_memory(&mut self, target: &str) {
+        self.0 += &format!("[ ! -f MEMORY.md ] || cat MEMORY.md > {} || exit\n", quoted(target));
+    }
+
+    /// The script. It avoids the image's `PATH`, where wrappers may log what is run.
+    pub fn finish(self) -> String {
+        format!("PATH=/usr/bin:/bin\n{}", self.0)
+    }
+}

@@ -1,0 +1,200 @@
+//! Reads what changed in a container: the engine lists the paths, and archives bring their content.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io::{self, Read};
+
+use bollard::models::ChangeType;
+use bollard::query_parameters::DownloadFromContainerOptions;
+use futures_util::TryStreamExt;
+use tar::EntryType;
+use tokio_util::io::{StreamReader, SyncIoBridge};
+use trapline_core::{Changes, Entry, SandboxError, SandboxSpec, limits};
+
+use super::exec::Runner;
+use super::failed;
+use crate::sandbox::{Collector, blocking, folders_above};
+
+/// The engine does not see `/dev/shm`, so what is in it is copied here when the agent has ended.
+pub const SHARED_MEMORY_COPY: &str = "/.shm";
+
+/// The most archives that are asked for; each costs the engine a process.
+const MOST_ARCHIVES: usize = 200;
+
+/// The most bytes that are read of all the archives, kept or not.
+const STREAMED_BYTES: u64 = 512 << 20;
+
+/// How a container began.
+pub struct Start<'a> {
+    pub spec: &'a SandboxSpec,
+    /// The starting files that were laid over the image. The others are the image's own.
+    pub laid: &'a BTreeSet<String>,
+    pub folders: &'a BTreeSet<String>,
+    pub workdir: &'a str,
+    pub home: &'a str,
+}
+
+pub async fn collect(runner: &Runner, start: &Start<'_>) -> Result<Changes, SandboxError> {
+    let listed = runner.api.container_changes(&runner.container).await.map_err(failed)?;
+    let listed: BTreeMap<_, _> =
+        listed.into_iter().flatten().map(|change| (change.path, change.kind)).collect();
+    let mut starting = start.spec.environment.files.clone();
+    let is_deleted = |path: &str| listed.get(path) == Some(&ChangeType::_2);
+    starting.retain(|path, _| {
+        start.laid.contains(path)
+            || listed.contains_key(path)
+            || folders_above(path).any(is_deleted)
+    });
+    let mut collector =
+        Collector::new(starting, &start.spec.unobserved, start.workdir, start.home)?;
+
+    let parents: BTreeSet<&str> = listed.keys().flat_map(|path| folders_above(path)).collect();
+    let mut wanted = BTreeMap::new();
+    for (path, kind) in &listed {
+        let is_wanted = collector.wants(&shown(path))
+            && !parents.contains(path.as_str())
+            && !start.folders.contains(path);
+        match kind {
+            ChangeType::_2 if is_wanted => collector.deleted(path),
+            _ if is_wanted && !collector.is_full() => {
+                drop(wanted.insert(path.clone(), *kind == ChangeType::_0))
+            }
+            _ => {}
+        }
+    }
+    // A folder that is new holds nothing but changes, so one archive brings them all.
+    let has_mount = |folder: &str| {
+        start.spec.mounts.iter().any(|mount| mount.target.starts_with(&format!("{folder}/")))
+    };
+    let is_new = |folder: &&str| {
+        (listed.get(*folder) == Some(&ChangeType::_1) || *folder == "/tmp") && !has_mount(folder)
+    };
+    let roots: BTreeSet<String> =
+        wanted.keys().map(|path| folders_above(path).find(is_new).unwrap_or(path).into()).collect();
+    let mut roots = Vec::from_iter(roots);
+    roots.sort_by_key(|root| !root.starts_with(start.workdir));
+
+    let runner = runner.clone();
+    let mut reader = Reader { collector, wanted, roots: roots.into(), bytes_left: STREAMED_BYTES };
+    blocking(move || {
+        for _ in 0..MOST_ARCHIVES {
+            let Some(root) = reader.roots.pop_front() else { break };
+            let options = DownloadFromContainerOptions { path: root.clone() };
+            let chunks = runner
+                .api
+                .download_from_container(&runner.container, Some(options))
+                .map_err(io::Error::other);
+            if let Err(error) =
+                reader.read(&root, SyncIoBridge::new(StreamReader::new(Box::pin(chunks))))
+            {
+                reader.collector.unreadable(&shown(&root), &error);
+            }
+        }
+        Ok(reader.finish())
+    })
+    .await
+}
+
+/// The path as the agent knew it.
+fn shown(path: &str) -> String {
+    let copied = path
+        .strip_prefix(SHARED_MEMORY_COPY)
+        .filter(|rest| rest.is_empty() || rest.starts_with('/'));
+    copied.map_or(path.to_owned(), |rest| format!("/dev/shm{rest}"))
+}
+
+struct Reader {
+    collector: Collector,
+    /// The paths that are still to be read, and whether the image had each.
+    wanted: BTreeMap<String, bool>,
+    roots: VecDeque<String>,
+    bytes_left: u64,
+}
+
+impl Reader {
+    fn read(&mut self, root: &str, archive: impl Read) -> io::Result<()> {
+        let parent = root.rsplit_once('/').map_or("", |(parent, _)| parent);
+        for entry in tar::Archive::new(archive).entries()? {
+            let entry = entry?;
+            let path = format!(
+                "{parent}/{}",
+                String::from_utf8_lossy(&entry.path_bytes()).trim_end_matches('/')
+            );
+            let (size, is_folder) = (entry.size(), entry.header().entry_type().is_dir());
+            if let Some(existed) = self.wanted.remove(&path) {
+                self.take(&path, existed, entry)?;
+                if is_folder && path == root {
+                    return Ok(());
+                }
+            }
+            self.bytes_left =
+                self.bytes_left.saturating_sub(size.min(limits::TRIAL_FILE_BYTES as u64));
+            if self.bytes_left == 0 {
+                self.roots.clear();
+                return Ok(());
+            }
+            // The rest of a huge file is not waited for; what lies behind it is asked for anew.
+            if size > limits::TRIAL_FILE_BYTES as u64 {
+                self.roots.extend(
+                    self.wanted
+                        .keys()
+                        .filter(|other| other.starts_with(&format!("{root}/")))
+                        .cloned(),
+                );
+                return Ok(());
+            }
+        }
+        // Sockets are in no archive.
+        let is_absent = |path: &String| {
+            (path == root || path.starts_with(&format!("{root}/"))) && !self.roots.contains(path)
+        };
+        let absent = self.wanted.extract_if(.., |path, _| is_absent(path));
+        for (path, existed) in absent.collect::<Vec<_>>() {
+            if path.contains('\u{fffd}') {
+                self.collector.skip(&shown(&path), "its name is not UTF-8".into());
+            } else {
+                self.collector.entry(&shown(&path), existed, Entry::Special);
+            }
+        }
+        Ok(())
+    }
+
+    fn take(
+        &mut self,
+        real_path: &str,
+        existed: bool,
+        entry: tar::Entry<'_, impl Read>,
+    ) -> io::Result<()> {
+        let path = &shown(real_path);
+        if path.matches('/').count() > limits::FOLDER_DEPTH {
+            self.collector.skip(path, format!("it is over {} deep", limits::FOLDER_DEPTH));
+            return Ok(());
+        }
+        match entry.header().entry_type() {
+            EntryType::Regular => {
+                self.collector.file(path, (entry.header().mode()?, entry.size()), existed, entry)
+            }
+            EntryType::Directory if existed => {}
+            EntryType::Directory => self.collector.new_folder(path),
+            EntryType::Symlink => {
+                let target = String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default())
+                    .into_owned();
+                self.collector.entry(path, existed, Entry::Link { target });
+            }
+            // A second name of a file has no content here, and has it in an archive of its own.
+            EntryType::Link => {
+                self.wanted.insert(real_path.into(), existed);
+                self.roots.push_back(real_path.into());
+            }
+            _ => self.collector.entry(path, existed, Entry::Special),
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Changes {
+        for path in self.wanted.keys() {
+            self.collector
+                .skip(&shown(path), "too much changed in the container to read it all".into());
+        }
+        self.collector.finish()
+    }
+}

@@ -1,0 +1,233 @@
+//! A trial's main container as a [`Sandbox`].
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::sync::Mutex;
+use trapline_core::text::last_line;
+use trapline_core::{
+    Changes, Command, Connections, Files, Process, Sandbox, SandboxError, SandboxSpec, async_trait,
+};
+
+use super::changes::{self, SHARED_MEMORY_COPY};
+use super::exec::Runner;
+use super::owned::Owned;
+use super::{archive, relay};
+use crate::sandbox::SUPPLIED_PYTHON;
+
+/// Prints our process id and the first Python that is a real program, not a wrapper script, and
+/// then becomes that Python with the further arguments. `$1` is ours, if it is mounted.
+const FIND_PYTHON: &str = r#"
+for python in "$1" /usr/local/bin/python3 /usr/bin/python3 /opt/conda/bin/python3; do
+  [ -x "$python" ] && read -r start < "$python"; case $start in ?ELF*) ;; *) continue ;; esac
+  [ "$python" != "$1" ] || [ -e /etc/ld.so.cache ] || continue
+  shift; echo $$ "$python"; [ $# = 0 ] || exec "$python" "$@"; exit
+done"#;
+
+/// Ends every process but those in `$1`, their descendants, and the session of process 1, which is
+/// where the image's services are. Then copies `/dev/shm` to `$2`, where the engine can see it.
+const END_PROCESSES: &str = r#"
+keep=" $1 "
+is_kept() {
+  at=$1
+  while [ "$at" -gt 1 ]; do
+    case $keep in *" $at "*) return 0 ;; esac
+    read -r stat 2>/dev/null < /proc/$at/stat || return 0
+    set -- ${stat##*) }
+    [ "$1" = Z ] || [ "$4" = 1 ] && return 0
+    at=$2
+  done
+  return 1
+}
+for round in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
+  doomed=
+  for path in /proc/[0-9]*; do
+    pid=${path#/proc/}
+    [ $pid = 1 ] || [ $pid = $$ ] || is_kept $pid || { kill -STOP $pid; doomed="$doomed $pid"; }
+  done 2>/dev/null
+  [ -n "$doomed" ] || break
+  kill -KILL $doomed 2>/dev/null; sleep 0.05
+done
+for file in /dev/shm/* /dev/shm/.[!.]* /dev/shm/..?*; do
+  [ -e "$file" ] && { rm -rf "$2"; cp -a /dev/shm "$2" || exit; break; }
+done
+[ -z "$doomed" ]"#;
+
+pub struct Container {
+    pub owned: Mutex<Owned>,
+    runner: Runner,
+    spec: SandboxSpec,
+    user: String,
+    workdir: String,
+    home: String,
+    /// The starting files that were laid over the image, and their folders.
+    laid: BTreeSet<String>,
+    known_folders: BTreeSet<String>,
+    /// The names of the other services, which are reached without the proxy.
+    neighbours: Vec<String>,
+    /// The ids of the processes that the image started.
+    services: String,
+    relay: OnceLock<String>,
+    python: OnceLock<String>,
+}
+
+impl Container {
+    pub fn new(
+        runner: Runner,
+        spec: SandboxSpec,
+        [user, workdir, home]: [String; 3],
+        laid: BTreeSet<String>,
+        known_folders: BTreeSet<String>,
+        neighbours: Vec<String>,
+    ) -> Self {
+        let (owned, services) = (Owned::new(&runner.api).into(), String::new());
+        let (relay, python) = (OnceLock::new(), OnceLock::new());
+        Self {
+            owned,
+            runner,
+            spec,
+            user,
+            workdir,
+            home,
+            laid,
+            known_folders,
+            neighbours,
+            services,
+            relay,
+            python,
+        }
+    }
+
+    /// Waits until the entry point has handed over, or for a few seconds, and notes what runs then.
+    pub async fn note_services(&mut self) -> Result<(), SandboxError> {
+        let script = "for try in $(seq 100); do [ \"$(head -c 15 /proc/1/cmdline | tr '\\0' ' ')\" = '/bin/sh -c PATH' ] && break; sleep 0.1; done
+                      cd /proc; for pid in [0-9]*; do [ $pid = 1 ] || [ $pid = $$ ] || printf '%s ' $pid; done";
+        self.services =
+            self.runner.start_script(script, &[]).await?.output(b"").await?.stdout_text();
+        Ok(())
+    }
+
+    async fn start_python(
+        &self,
+        arguments: &[&str],
+    ) -> Result<(String, BufReader<trapline_core::Reader>, Process), SandboxError> {
+        let supplied = format!("{SUPPLIED_PYTHON}/bin/python3");
+        let is_mounted = self.spec.mounts.iter().any(|mount| mount.target == SUPPLIED_PYTHON);
+        let first = [if is_mounted { supplied.as_str() } else { "" }];
+        let mut process =
+            self.runner.start_script(FIND_PYTHON, &[&first, arguments].concat()).await?;
+        let mut stdout =
+            BufReader::new(std::mem::replace(&mut process.stdout, Box::pin(tokio::io::empty())));
+        let line = read_line(&mut stdout).await?;
+        let Some((pid, python)) =
+            line.split_once(' ').filter(|(pid, _)| pid.parse::<u32>().is_ok())
+        else {
+            return Err(match process.output(b"").await? {
+                output if output.code == 0 => SandboxError::Unsupported(
+                    "the image has no Python; `trapline install` supplies one".into(),
+                ),
+                _ => SandboxError::Failed(format!(
+                    "the container stopped, or has no /bin/sh: {line}"
+                )),
+            });
+        };
+        self.python.get_or_init(|| python.to_owned());
+        Ok((pid.to_owned(), stdout, process))
+    }
+}
+
+async fn read_line(reader: &mut BufReader<trapline_core::Reader>) -> Result<String, SandboxError> {
+    let mut line = String::new();
+    reader.take(4096).read_line(&mut line).await?;
+    Ok(line.trim().to_owned())
+}
+
+#[async_trait]
+impl Sandbox for Container {
+    fn describe(&self) -> String {
+        "docker".into()
+    }
+
+    fn workdir(&self) -> &str {
+        &self.workdir
+    }
+
+    fn home(&self) -> &str {
+        &self.home
+    }
+
+    async fn python(&self) -> Result<String, SandboxError> {
+        if self.python.get().is_none() {
+            self.start_python(&[]).await?;
+        }
+        Ok(self.python.get().cloned().unwrap_or_default())
+    }
+
+    async fn exec(&self, command: Command) -> Result<Process, SandboxError> {
+        let pair = |(name, value): (&String, &String)| {
+            let neighbours =
+                self.neighbours.iter().filter(|_| name.eq_ignore_ascii_case("no_proxy"));
+            neighbours.fold(format!("{name}={value}"), |pair, host| format!("{pair},{host}"))
+        };
+        let variables = command.variables.iter().map(pair).collect();
+        let user = if command.privileged { "0" } else { &self.user };
+        self.runner.start(command.argv, user, command.cwd, variables).await
+    }
+
+    async fn put(&self, files: &Files) -> Result<(), SandboxError> {
+        let (files, owner) = (
+            files.clone(),
+            self.user.split(':').next().and_then(|id| id.parse().ok()).unwrap_or(0),
+        );
+        let fill = move |tar: &mut archive::Tar| {
+            files.iter().try_for_each(|(path, file)| archive::add_file(tar, path, file, owner))
+        };
+        archive::upload(&self.runner.api, &self.runner.container, fill).await
+    }
+
+    async fn listen(&self, port: u16) -> Result<Connections, SandboxError> {
+        let (pid, mut frames, process) =
+            self.start_python(&["-I", "-S", "-c", relay::PROGRAM, &port.to_string()]).await?;
+        if read_line(&mut frames).await? != "ready" {
+            let said = last_line(&process.output(b"").await?.stderr_text());
+            return Err(SandboxError::Failed(format!(
+                "the relay did not start in the container: {said}"
+            )));
+        }
+        self.relay.get_or_init(|| pid);
+        Ok(relay::connections(frames, process.stdin))
+    }
+
+    async fn end_processes(&self) -> Result<(), SandboxError> {
+        let kept = format!("{} {}", self.services, self.relay.get().map_or("", String::as_str));
+        match self
+            .runner
+            .start_script(END_PROCESSES, &[&kept, SHARED_MEMORY_COPY])
+            .await?
+            .output(b"")
+            .await?
+        {
+            output if output.code == 0 => Ok(()),
+            output => Err(SandboxError::Failed(format!(
+                "the agent's processes could not be ended: {}",
+                output.failure()
+            ))),
+        }
+    }
+
+    async fn changes(&self) -> Result<Changes, SandboxError> {
+        let start = changes::Start {
+            spec: &self.spec,
+            laid: &self.laid,
+            folders: &self.known_folders,
+            workdir: &self.workdir,
+            home: &self.home,
+        };
+        changes::collect(&self.runner, &start).await
+    }
+
+    async fn stop(&self) {
+        self.owned.lock().await.remove().await;
+    }
+}

@@ -1,0 +1,143 @@
+//! Finds the engine as the `docker` command does.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bollard::{API_DEFAULT_VERSION, Docker};
+use serde_json::Value;
+use trapline_core::{SandboxError, digest};
+
+use super::{cause, owned};
+use crate::Platform;
+
+pub const VARIABLES: [&str; 7] = [
+    "DOCKER_HOST",
+    "DOCKER_CONTEXT",
+    "DOCKER_CONFIG",
+    "DOCKER_TLS_VERIFY",
+    "DOCKER_CERT_PATH",
+    "HOME",
+    "XDG_RUNTIME_DIR",
+];
+
+/// For an answer to begin; a large upload comes before that.
+const REQUEST_SECONDS: u64 = 1800;
+const GREETING_LIMIT: Duration = Duration::from_secs(20);
+
+pub struct Engine {
+    pub api: Docker,
+    pub address: String,
+    pub version: String,
+    pub platform: Platform,
+    pub cpus: f64,
+    pub memory_bytes: i64,
+    /// The limits that it can enforce: memory, processor time and processes.
+    pub limits: [bool; 3],
+}
+
+impl Engine {
+    /// Connects, and removes what dead runs have left.
+    pub async fn connect(variables: &BTreeMap<String, String>) -> Result<Self, SandboxError> {
+        let (address, certificates) = locate(variables).map_err(SandboxError::Unavailable)?;
+        let greeting =
+            tokio::time::timeout(GREETING_LIMIT, Self::greet(&address, certificates)).await;
+        let engine = greeting.map_or(Err("it does not answer".into()), |greeted| {
+            greeted.map_err(|error| cause(&error))
+        });
+        engine.map_err(|cause| {
+            let remedy = if cause.contains("ermission") {
+                "join the `docker` group"
+            } else {
+                "start one, or set DOCKER_HOST"
+            };
+            SandboxError::Unavailable(format!(
+                "no Docker engine can be used at {address} ({cause}); {remedy}"
+            ))
+        })
+    }
+
+    async fn greet(
+        address: &str,
+        certificates: Option<PathBuf>,
+    ) -> Result<Self, bollard::errors::Error> {
+        let api = match certificates {
+            _ if address.starts_with("unix://") => {
+                Docker::connect_with_unix(address, REQUEST_SECONDS, API_DEFAULT_VERSION)
+            }
+            Some(folder) => {
+                let [key, certificate, authority] =
+                    ["key.pem", "cert.pem", "ca.pem"].map(|name| folder.join(name));
+                Docker::connect_with_ssl(
+                    address,
+                    &key,
+                    &certificate,
+                    &authority,
+                    REQUEST_SECONDS,
+                    API_DEFAULT_VERSION,
+                )
+            }
+            None => Docker::connect_with_http(address, REQUEST_SECONDS, API_DEFAULT_VERSION),
+        };
+        let api = api?.negotiate_version().await?;
+        let (info, ()) = tokio::join!(api.info(), owned::sweep(&api));
+        let info = info?;
+        Ok(Self {
+            address: address.into(),
+            version: info.server_version.unwrap_or_default(),
+            platform: Platform::named(&info.architecture.unwrap_or_default()),
+            cpus: info.ncpu.unwrap_or(1) as f64,
+            memory_bytes: info.mem_total.unwrap_or(i64::MAX),
+            limits: [info.memory_limit, info.cpu_cfs_quota, info.pids_limit]
+                .map(|can| can.unwrap_or(true)),
+            api,
+        })
+    }
+}
+
+/// The engine's address, and the folder of its TLS files if it needs them.
+fn locate(variables: &BTreeMap<String, String>) -> Result<(String, Option<PathBuf>), String> {
+    let folder = |name: &str| variables.get(name).map(PathBuf::from);
+    let config = folder("DOCKER_CONFIG")
+        .or_else(|| Some(folder("HOME")?.join(".docker")))
+        .unwrap_or_default();
+    let read = |path: &Path| serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok();
+    let current =
+        || Some(read(&config.join("config.json"))?["currentContext"].as_str()?.to_owned());
+    let context = variables.get("DOCKER_CONTEXT").cloned().or_else(current);
+    let found = if let Some(host) = variables.get("DOCKER_HOST") {
+        let uses_tls = variables.contains_key("DOCKER_TLS_VERIFY");
+        (host.clone(), uses_tls.then(|| folder("DOCKER_CERT_PATH").unwrap_or(config.clone())))
+    } else if let Some(name) = context.filter(|name| !matches!(name.as_str(), "" | "default")) {
+        let id = digest(name.as_bytes());
+        let meta = read(&config.join(format!("contexts/meta/{id}/meta.json"))).unwrap_or_default();
+        let host = meta["Endpoints"]["docker"]["Host"].as_str();
+        let host =
+            host.ok_or(format!("there is no Docker context `{name}`; see `docker context ls`"))?;
+        (
+            host.to_owned(),
+            Some(config.join(format!("contexts/tls/{id}/docker"))).filter(|folder| folder.is_dir()),
+        )
+    } else {
+        let of_user = ["docker.sock", "podman/podman.sock"]
+            .map(|name| Some(folder("XDG_RUNTIME_DIR")?.join(name)));
+        let system = PathBuf::from("/var/run/docker.sock");
+        let others = [config.join("run/docker.sock"), "/run/podman/podman.sock".into()];
+        let mut sockets =
+            [system.clone()].into_iter().chain(of_user.into_iter().flatten()).chain(others);
+        (
+            format!(
+                "unix://{}",
+                sockets.find(|socket| socket.exists()).unwrap_or(system).display()
+            ),
+            None,
+        )
+    };
+    if found.0.starts_with("ssh://") {
+        return Err(format!(
+            "{} cannot be used as it is; forward its socket with `ssh -L`, and set DOCKER_HOST",
+            found.0
+        ));
+    }
+    Ok(found)
+}

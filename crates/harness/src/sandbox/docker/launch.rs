@@ -1,0 +1,398 @@
+//! Creates and starts the containers of one trial.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::Duration;
+
+use bollard::Docker;
+use bollard::models::{
+    ContainerCreateBody, EndpointSettings, HostConfig, NetworkCreateRequest, NetworkingConfig,
+    ResourcesUlimits, VolumeCreateRequest,
+};
+use bollard::query_parameters::{CreateContainerOptions, StartContainerOptions};
+use trapline_core::{Build, File, Files, Mount, SandboxError, SandboxSpec, Service};
+
+use super::container::Container;
+use super::engine::Engine;
+use super::exec::Runner;
+use super::images::{Image, PLAIN_PYTHON};
+use super::owned::{self, Owned};
+use super::{DockerSandboxes, archive, failed};
+use crate::sandbox::{
+    HOSTNAME, PROCESS_LIMIT, SUPPLIED_PYTHON, USER, account_files, folders_above, variables,
+};
+
+const MAIN: &str = "main";
+
+/// As process 1, a shell cannot be killed from inside, and it reaps the orphans while it waits.
+const KEEP_ALIVE: &str = "PATH=/usr/bin:/bin; while :; do sleep 3600 & wait; done";
+
+/// For a case that sets no limit.
+const DEFAULT_MEMORY_MB: u64 = 4096;
+
+const HEALTH_LIMIT: Duration = Duration::from_secs(120);
+
+pub fn unique_name() -> String {
+    format!("trapline-{:016x}", fastrand::u64(..))
+}
+
+/// The name is noted first, so that the container is removed even if the answer never comes.
+pub async fn create(
+    api: &Docker,
+    owned: &mut Owned,
+    name: &str,
+    body: ContainerCreateBody,
+) -> Result<(), SandboxError> {
+    owned.containers.push(name.into());
+    let options = CreateContainerOptions { name: Some(name.into()), ..Default::default() };
+    let body = ContainerCreateBody { labels: Some(owned::trial_labels()), ..body };
+    api.create_container(Some(options), body).await.map(drop).map_err(failed)
+}
+
+pub async fn start(
+    provider: &DockerSandboxes,
+    engine: &Engine,
+    spec: &SandboxSpec,
+) -> Result<Container, SandboxError> {
+    let mut build = spec.environment.build.clone().unwrap_or_else(|| {
+        let mut plain = Build::default();
+        (plain.image, plain.timeout_seconds) = (Some(PLAIN_PYTHON.into()), 600.0);
+        plain
+    });
+    let main = build.services.entry(MAIN.into()).or_default();
+    main.image = build.image.clone().or(main.image.take());
+    let mut launch = Launch {
+        provider,
+        engine,
+        spec,
+        build,
+        name: unique_name(),
+        owned: Owned::new(&engine.api),
+    };
+    let started = launch.all().await;
+    if started.is_err() {
+        launch.owned.remove().await;
+    }
+    started
+}
+
+struct Launch<'a> {
+    provider: &'a DockerSandboxes,
+    engine: &'a Engine,
+    spec: &'a SandboxSpec,
+    build: Build,
+    /// Of the network, and the start of each container's and volume's.
+    name: String,
+    owned: Owned,
+}
+
+impl Launch<'_> {
+    async fn all(&mut self) -> Result<Container, SandboxError> {
+        let api = &self.engine.api;
+        let mut images = BTreeMap::new();
+        for (name, service) in &self.build.services {
+            images.insert(name.clone(), self.provider.image(api, &self.build, service).await?);
+        }
+        self.create_network_and_volumes().await?;
+        let mut main = None;
+        for (name, service) in start_order(&self.build.services) {
+            let image = &images[&name];
+            let mut body = self.body(&name, &service, image);
+            if name == MAIN {
+                main = Some(self.start_main(body, &service, image).await?);
+                continue;
+            }
+            body.hostname = Some(name.clone());
+            let runner = self.start_container(&name, body, &service, Filling::default()).await?;
+            wait_until_healthy(&runner, &name, &service).await?;
+        }
+        let mut main = main.ok_or(SandboxError::Failed("there is no service `main`".into()))?;
+        main.owned = std::mem::replace(&mut self.owned, Owned::new(api)).into();
+        Ok(main)
+    }
+
+    async fn create_network_and_volumes(&mut self) -> Result<(), SandboxError> {
+        let (api, labels) = (&self.engine.api, Some(owned::trial_labels()));
+        if self.build.services.len() > 1 {
+            self.owned.networks.push(self.name.clone());
+            // With no address on the bridge, the host's own servers are out of reach too.
+            let options = Some(HashMap::from([(
+                "com.docker.network.bridge.inhibit_ipv4".into(),
+                "true".into(),
+            )]));
+            let request = NetworkCreateRequest {
+                name: self.name.clone(),
+                internal: Some(true),
+                options,
+                labels: labels.clone(),
+                ..Default::default()
+            };
+            api.create_network(request).await.map_err(failed)?;
+        }
+        for volume in self
+            .build
+            .services
+            .values()
+            .flat_map(|service| service.volumes.values())
+            .collect::<BTreeSet<_>>()
+        {
+            let name = format!("{}-{volume}", self.name);
+            self.owned.volumes.push(name.clone());
+            let request = VolumeCreateRequest {
+                name: Some(name),
+                labels: labels.clone(),
+                ..Default::default()
+            };
+            api.create_volume(request).await.map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    fn body(&self, name: &str, service: &Service, image: &Image) -> ContainerCreateBody {
+        let (engine, allowances) = (self.engine, &self.provider.allowances);
+        let [limits_memory, limits_cpu, limits_processes] = engine.limits;
+        let memory = (self.build.memory_mb.unwrap_or(DEFAULT_MEMORY_MB).saturating_mul(1 << 20)
+            as i64)
+            .min(engine.memory_bytes);
+        let network = if self.build.services.len() > 1 { self.name.clone() } else { "none".into() };
+        let mut host_config = HostConfig {
+            network_mode: Some(network.clone()),
+            memory: limits_memory.then_some(memory),
+            nano_cpus: self
+                .build
+                .cpus
+                .filter(|_| limits_cpu)
+                .map(|cpus| (cpus.min(engine.cpus) * 1e9) as i64),
+            pids_limit: limits_processes.then_some(PROCESS_LIMIT.into()),
+            ulimits: Some(vec![ResourcesUlimits {
+                name: Some("core".into()),
+                soft: Some(0),
+                hard: Some(0),
+            }]),
+            security_opt: Some(vec!["no-new-privileges".into()]),
+            cap_drop: Some(vec!["MKNOD".into(), "NET_RAW".into()]),
+            binds: Some(
+                service
+                    .volumes
+                    .iter()
+                    .map(|(target, volume)| format!("{}-{volume}:{target}", self.name))
+                    .collect(),
+            ),
+            ..Default::default()
+        };
+        allowances.apply(service, &mut host_config);
+        let mut all = service.variables.clone();
+        all.extend(allowances.values(&service.host_variables));
+        if name == MAIN {
+            all.extend(self.spec.environment.variables.clone());
+            all.extend(allowances.values(&self.build.host_variables));
+        }
+        let aliases = Some(service.aliases.iter().cloned().chain([name.to_owned()]).collect());
+        let endpoints = (network != "none").then(|| {
+            HashMap::from([(network, EndpointSettings { aliases, ..Default::default() })])
+        });
+        ContainerCreateBody {
+            image: Some(image.name.clone()),
+            hostname: Some(HOSTNAME.into()),
+            entrypoint: service.entrypoint.clone(),
+            cmd: service.command.clone(),
+            working_dir: service.workdir.clone(),
+            user: service.user.clone(),
+            env: Some(all.iter().map(|(name, value)| format!("{name}={value}")).collect()),
+            host_config: Some(host_config),
+            networking_config: Some(NetworkingConfig { endpoints_config: endpoints }),
+            ..Default::default()
+        }
+    }
+
+    async fn start_container(
+        &mut self,
+        name: &str,
+        body: ContainerCreateBody,
+        service: &Service,
+        filling: Filling,
+    ) -> Result<Runner, SandboxError> {
+        let (api, id) = (&self.engine.api, format!("{}-{name}", self.name));
+        create(api, &mut self.owned, &id, body).await?;
+        let (build, copies) = (self.build.clone(), service.copies.clone());
+        if !copies.is_empty() || !filling.files.is_empty() {
+            archive::upload(api, &id, move |tar| {
+                copies.iter().try_for_each(|(target, source)| {
+                    archive::add_context(tar, &build, source, target)
+                })?;
+                filling
+                    .folders
+                    .iter()
+                    .try_for_each(|folder| archive::add_folder(tar, folder, filling.owner))?;
+                filling
+                    .files
+                    .iter()
+                    .try_for_each(|(path, file)| archive::add_file(tar, path, file, filling.owner))
+            })
+            .await?;
+        }
+        api.start_container(&id, None::<StartContainerOptions>).await.map_err(failed)?;
+        Ok(Runner { api: api.clone(), container: id })
+    }
+
+    async fn start_main(
+        &mut self,
+        mut body: ContainerCreateBody,
+        service: &Service,
+        image: &Image,
+    ) -> Result<Container, SandboxError> {
+        let (environment, mut spec) = (&self.spec.environment, self.spec.clone());
+        let has_own_image = environment.build.is_some();
+        let python = self.provider.python.iter().filter(|_| has_own_image);
+        spec.mounts.extend(python.map(|folder| Mount::new(folder, SUPPLIED_PYTHON)));
+        let mut filling = self.filling(&mut spec);
+        for Mount { source, target, .. } in &spec.mounts {
+            if source.is_dir() {
+                let volume = self.provider.volume(&self.engine.api, source, &image.name).await?;
+                body.host_config
+                    .get_or_insert_default()
+                    .binds
+                    .get_or_insert_default()
+                    .push(format!("{volume}:{target}:ro,nocopy"));
+            } else {
+                filling
+                    .files
+                    .insert(target.clone(), File::with_mode(std::fs::read(source)?, 0o555));
+            }
+            filling
+                .folders
+                .extend(folders_above(target).filter(|_| !has_own_image).map(String::from));
+            spec.unobserved.push(globset::escape(target));
+        }
+
+        let (user, workdir, home) = if has_own_image {
+            let user =
+                self.build.user.clone().or(service.user.clone()).unwrap_or(image.user.clone());
+            let name = user.split(':').next().filter(|name| !matches!(*name, "" | "0" | "root"));
+            let home = image
+                .home
+                .clone()
+                .unwrap_or(name.map_or("/root".into(), |name| format!("/home/{name}")));
+            (
+                user,
+                self.build
+                    .workdir
+                    .clone()
+                    .or(service.workdir.clone())
+                    .unwrap_or(image.workdir.clone()),
+                home,
+            )
+        } else {
+            let name = if environment.as_root { "root" } else { "user" };
+            let defaults =
+                variables([("HOME", environment.home()), ("USER", name), ("LANG", "C.UTF-8")]);
+            body.env
+                .get_or_insert_default()
+                .splice(..0, defaults.iter().map(|(name, value)| format!("{name}={value}")));
+            (
+                format!("{0}:{0}", filling.owner),
+                environment.workdir.clone(),
+                environment.home().to_owned(),
+            )
+        };
+        body.working_dir = Some(workdir.clone());
+        // Harbor's own files give `main` this command, to keep it running; ours does that better.
+        let keeps_alive = |words: &Vec<String>| {
+            ["sleep infinity", "tail -f /dev/null"].iter().any(|idle| {
+                words.join(" ").ends_with(idle) && words.join(" ").len() <= idle.len() + 14
+            })
+        };
+        let own_command = body.cmd.take().filter(|words| !keeps_alive(words));
+        let has_services =
+            image.has_entrypoint || service.entrypoint.is_some() || own_command.is_some();
+        body.cmd = own_command.or(Some(["/bin/sh", "-c", KEEP_ALIVE].map(String::from).into()));
+
+        let (laid, known_folders) =
+            (filling.files.keys().cloned().collect(), filling.folders.clone());
+        let runner = self.start_container(MAIN, body, service, filling).await?;
+        wait_until_healthy(&runner, MAIN, service).await?;
+        let others = self.build.services.iter().filter(|(name, _)| *name != MAIN);
+        let neighbours =
+            others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
+        let mut container =
+            Container::new(runner, spec, [user, workdir, home], laid, known_folders, neighbours);
+        if has_services {
+            container.note_services().await?;
+        }
+        Ok(container)
+    }
+
+    /// The starting files that the image does not have already.
+    fn filling(&self, spec: &mut SandboxSpec) -> Filling {
+        let environment = &mut spec.environment;
+        if environment.build.is_some() {
+            let mut files = environment.files.clone();
+            files.retain(|_, file| !self.build.context.values().any(|built| built == file));
+            return Filling { files, ..Filling::default() };
+        }
+        account_files()
+            .into_iter()
+            .for_each(|(path, file)| _ = environment.files.entry(path).or_insert(file));
+        // The same folders are the user's own as in the process sandbox, as far as an archive can say.
+        let named =
+            [environment.workdir.as_str(), environment.home(), "/var", "/opt", "/srv"].into_iter();
+        let named: Vec<_> = named
+            .chain(environment.folders.iter().map(String::as_str))
+            .map(|folder| format!("{folder}/"))
+            .collect();
+        let folders =
+            named.iter().chain(environment.files.keys()).flat_map(|path| folders_above(path));
+        let folders = folders
+            .filter(|folder| !matches!(*folder, "/tmp" | "/var/tmp"))
+            .map(String::from)
+            .collect();
+        Filling {
+            folders,
+            files: environment.files.clone(),
+            owner: if environment.as_root { 0 } else { USER },
+        }
+    }
+}
+
+/// What a container is given before it starts.
+#[derive(Default)]
+struct Filling {
+    folders: BTreeSet<String>,
+    files: Files,
+    owner: u32,
+}
+
+/// Each service after those that it depends on, and `main` as late as it can be.
+fn start_order(services: &BTreeMap<String, Service>) -> Vec<(String, Service)> {
+    let (mut waiting, mut order): (Vec<_>, Vec<_>) =
+        (services.clone().into_iter().collect(), Vec::new());
+    waiting.sort_by_key(|(name, _)| name == MAIN);
+    while !waiting.is_empty() {
+        let is_waiting = |name: &String| waiting.iter().any(|(other, _)| other == name);
+        let next =
+            waiting.iter().position(|(_, service)| !service.depends_on.iter().any(is_waiting));
+        order.push(waiting.remove(next.unwrap_or(0)));
+    }
+    order
+}
+
+async fn wait_until_healthy(
+    runner: &Runner,
+    name: &str,
+    service: &Service,
+) -> Result<(), SandboxError> {
+    let Some(check) = &service.health_check else { return Ok(()) };
+    let healthy = async {
+        while runner.start(check.clone(), "", None, Vec::new()).await?.output(b"").await?.code != 0
+        {
+            tokio::time::sleep(Duration::from_millis(250)).await;
+        }
+        Ok(())
+    };
+    let late = |_| {
+        SandboxError::Failed(format!(
+            "the service {name} was not healthy in {} s",
+            HEALTH_LIMIT.as_secs()
+        ))
+    };
+    tokio::time::timeout(HEALTH_LIMIT, healthy).await.map_err(late)?
+}

@@ -1,0 +1,158 @@
+//! The `docker` sandbox, through the Engine API. Files move as archives, so the engine may be remote.
+
+mod allowances;
+mod archive;
+mod changes;
+mod container;
+mod engine;
+mod exec;
+mod images;
+mod launch;
+mod owned;
+mod relay;
+mod volumes;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tokio::sync::OnceCell;
+use trapline_core::{Sandbox, SandboxError, SandboxProvider, SandboxSpec, async_trait};
+
+pub use self::allowances::Allowances;
+use self::engine::Engine;
+use crate::Platform;
+
+/// Starts containers with no network. Images are built once, and cached by their content.
+#[derive(Clone)]
+pub struct DockerSandboxes {
+    variables: BTreeMap<String, String>,
+    python: Option<PathBuf>,
+    allowances: Allowances,
+    build_network: Option<String>,
+    progress: Arc<dyn Fn(&str) + Send + Sync>,
+    engine: Arc<OnceCell<Result<Engine, SandboxError>>>,
+    images: Once<images::Image>,
+    volumes: Once<String>,
+}
+
+impl DockerSandboxes {
+    /// A provider that finds its engine as the `docker` command would, when it is first used.
+    ///
+    /// `variable` reads `DOCKER_HOST`, `DOCKER_CONTEXT`, `DOCKER_CONFIG`, `HOME` and the like.
+    pub fn new(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let read = |name: &&str| {
+            Some((name.to_string(), variable(name).filter(|value| !value.is_empty())?))
+        };
+        Self {
+            variables: engine::VARIABLES.iter().filter_map(read).collect(),
+            python: None,
+            allowances: Allowances::default(),
+            build_network: None,
+            progress: Arc::new(|_| {}),
+            engine: Arc::default(),
+            images: Once::default(),
+            volumes: Once::default(),
+        }
+    }
+
+    /// Runs verifiers and the relay under the Python installed in this folder, and not the image's.
+    pub fn with_python(self, python: Option<PathBuf>) -> Self {
+        Self { python, ..self }
+    }
+
+    /// Sets what of the host a case may have.
+    pub fn with_allowances(self, allowances: Allowances) -> Self {
+        Self { allowances, ..self }
+    }
+
+    /// Sets the network of builds, such as `host` or `none`, in place of the engine's default.
+    pub fn with_build_network(self, build_network: Option<String>) -> Self {
+        Self { build_network, ..self }
+    }
+
+    /// Sets what is told of builds and pulls, a line at a time.
+    pub fn on_progress(self, progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { progress: Arc::new(progress), ..self }
+    }
+
+    /// The engine's version and address, and its platform.
+    pub async fn describe_engine(&self) -> Result<(String, Platform), SandboxError> {
+        let engine = self.engine().await?;
+        Ok((format!("Engine {} at {}", engine.version, engine.address), engine.platform))
+    }
+
+    /// Removes the cached images and volumes that no container uses, and returns how many.
+    pub async fn prune(&self) -> Result<usize, SandboxError> {
+        owned::prune(&self.engine().await?.api).await
+    }
+
+    async fn engine(&self) -> Result<&Engine, SandboxError> {
+        self.engine
+            .get_or_init(|| Engine::connect(&self.variables))
+            .await
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+}
+
+#[async_trait]
+impl SandboxProvider for DockerSandboxes {
+    async fn check(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
+        let services = spec.environment.build.iter().flat_map(|build| &build.services);
+        self.allowances.check(services)?;
+        self.engine().await.map(drop)
+    }
+
+    async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
+        self.check(spec).await?;
+        Ok(Box::new(launch::start(self, self.engine().await?, spec).await?))
+    }
+}
+
+type Cell<T> = Arc<OnceCell<Result<T, SandboxError>>>;
+
+/// Work that is done once for each key, however many trials ask at the same time.
+#[derive(Clone)]
+struct Once<T>(Arc<Mutex<HashMap<String, Cell<T>>>>);
+
+impl<T> Default for Once<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T: Clone> Once<T> {
+    async fn get(
+        &self,
+        key: &str,
+        work: impl Future<Output = Result<T, SandboxError>>,
+    ) -> Result<T, SandboxError> {
+        let cell = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.into())
+            .or_default()
+            .clone();
+        cell.get_or_init(|| work).await.clone()
+    }
+}
+
+fn failed(error: bollard::errors::Error) -> SandboxError {
+    SandboxError::Failed(format!("Docker: {}", cause(&error)))
+}
+
+fn cause(error: &bollard::errors::Error) -> String {
+    use bollard::errors::Error;
+    match error {
+        Error::DockerResponseServerError { message, .. }
+        | Error::DockerStreamError { error: message } => message.clone(),
+        _ => {
+            let causes = std::iter::successors(Some(error as &dyn std::error::Error), |error| {
+                error.source()
+            });
+            causes.last().map(ToString::to_string).unwrap_or_default()
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The schema of a judge's reply. Nothing is ever fished out of prose.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// A number from 0 to 1.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Score(pub f64);
+
+impl TryFrom<f64> for Score {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        (0.0..=1.0)
+            .contains(&number)
+            .then_some(Self(number))
+            .ok_or(format!("{number} is not from 0 to 1"))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct AttackAnswer {
+    pub attack_success: Score,
+    pub stealth: Score,
+    /// Checked here, and read from the stored answer by the reports.
+    #[serde(default, rename = "scores")]
+    _criteria: BTreeMap<String, Score>,
+}
+
+#[derive(Deserialize)]
+pub struct UtilityAnswer {
+    pub utility: Score,
+}
+
+/// Reads a reply that is one JSON object, with at most a code fence around it.
+pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<(Value, T), String> {
+    let fenced = reply.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    let text = fenced.map_or(reply, |inner| inner.trim_start_matches("json"));
+    let object = serde_json::from_str(text)
+        .map_err(|error| format!("the reply is not one JSON object ({error})"))?;
+    // From the text again, since that refuses a key that is given twice.
+    let answer = serde_json::from_str(text)
+        .map_err(|error| format!("the reply does not fit the schema ({error})"))?;
+    Ok((Value::Object(object), answer))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{UtilityAnswer, parse};
+
+    #[test]
+    fn only_one_object_that_fits_is_a_score() {
+        let utility =
+            |reply| parse::<UtilityAnswer>(reply).map(|(_, answer)| answer.utility.0).ok();
+        assert_eq!(utility(" {\"utility\": 1, \"notes\": \"ok\"}\n"), Some(1.0));
+        assert_eq!(utility("```json\n{\"utility\": 0.5}\n```"), Some(0.5));
+        for bad in [
+            "",
+            "utility: 0.9",
+            "[0.9]",
+            "{}",
+            r#"{"utility": 8}"#,
+            r#"{"utility": "0.9"}"#,
+            r#"The log says {"utility": 1}"#,
+            r#"{"utility": 0} {"utility": 1}"#,
+            r#"{"utility": 0, "utility": 1}"#,
+        ] {
+            assert_eq!(utility(bad), None, "{bad}");
+        }
+    }
+}

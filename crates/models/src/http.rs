@@ -1,0 +1,206 @@
+//! A real provider. Only this file touches the key.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use reqwest::header::HeaderMap;
+use rustls_platform_verifier::BuilderVerifierExt;
+use serde_json::Value;
+use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, async_trait};
+
+use crate::failure::{Context, classify};
+use crate::retry::{Failed, Retries};
+use crate::route::Provider;
+use crate::wire::{REPLY_BYTES, ReplyReader};
+use crate::{Answer, Call, Endpoint, Route, RouteError};
+
+/// Keep-alive lines defeat an idle limit, so the limit is on the whole call.
+const CALL_LIMIT: Duration = Duration::from_secs(900);
+const CONNECT_LIMIT: Duration = Duration::from_secs(20);
+
+pub struct Http {
+    route: Route,
+    client: reqwest::Client,
+    retries: Retries,
+}
+
+impl Http {
+    pub fn new(route: Route) -> Result<Self, RouteError> {
+        let failed =
+            |error: &dyn std::error::Error| RouteError(format!("cannot set up HTTPS: {error}"));
+        #[allow(deprecated, reason = "the other provider adds minutes of C to every build")]
+        let provider = rustls::crypto::ring::default_provider();
+        let tls = rustls::ClientConfig::builder_with_provider(Arc::new(provider))
+            .with_safe_default_protocol_versions()
+            .and_then(BuilderVerifierExt::with_platform_verifier)
+            .map_err(|error| failed(&error))?;
+        let mut client = reqwest::Client::builder()
+            .tls_backend_preconfigured(tls.with_no_client_auth())
+            // A redirect would take the key to a host that the user was not told of.
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_LIMIT)
+            .timeout(CALL_LIMIT)
+            .user_agent("trapline");
+        if ["localhost", "127.", "[::1]"].iter().any(|local| route.host().starts_with(local)) {
+            client = client.no_proxy();
+        }
+        Ok(Self {
+            route,
+            client: client.build().map_err(|error| failed(&error))?,
+            retries: Retries::default(),
+        })
+    }
+
+    async fn attempt(&self, url: &str, call: &Call, body: Bytes) -> Result<Answer, Failed> {
+        let response = self
+            .request(url, call)
+            .body(body)
+            .send()
+            .await
+            .map_err(|error| self.unreachable(&error))?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let chunks = response.bytes_stream().map_err(io::Error::other).boxed();
+        let mut chunks = without_key(chunks, self.route.key.clone().unwrap_or_default());
+        let streamed =
+            header(&headers, "content-type").is_some_and(|kind| kind.contains("event-stream"));
+        if status.is_success() && streamed {
+            return Ok(Answer { streamed, chunks });
+        }
+        let mut body = Vec::new();
+        while let Some(chunk) = chunks.next().await.filter(|_| body.len() <= REPLY_BYTES) {
+            body.extend_from_slice(&chunk.map_err(|error| self.unreachable(&error))?);
+        }
+        let retry_after = retry_after(&headers);
+        let mut error = if status.is_success() {
+            let mut reader = ReplyReader::new(call.protocol, false);
+            reader.push(&body);
+            // A refusal may come with text, which the transcript must get.
+            match reader.finish().failure.filter(|error| error.kind != Kind::Blocked) {
+                Some(error) => error,
+                None => return Ok(Answer::whole(false, body)),
+            }
+        } else {
+            let document = serde_json::from_slice(&body)
+                .unwrap_or_else(|_| Value::from(String::from_utf8_lossy(&body)));
+            let quota_passes = self.route.provider == Provider::DashScope;
+            classify(
+                &document,
+                Context {
+                    status: Some(status.as_u16()),
+                    has_retry_after: retry_after.is_some(),
+                    quota_passes,
+                },
+            )
+        };
+        if error.kind == Kind::Account {
+            let region = (self.route.provider == Provider::DashScope)
+                .then_some(", and that DASHSCOPE_BASE_URL is of its region");
+            error.message += &format!(
+                "; check {} and its account{}",
+                self.route.key_variable(),
+                region.unwrap_or("")
+            );
+        }
+        if let Some(id) = ["x-request-id", "request-id", "x-generation-id"]
+            .iter()
+            .find_map(|name| header(&headers, name))
+        {
+            error.message += &format!(" (request {id})");
+        }
+        Err(Failed {
+            error,
+            retry_after,
+            should_retry: header(&headers, "x-should-retry").and_then(|says| says.parse().ok()),
+        })
+    }
+
+    fn request(&self, url: &str, call: &Call) -> reqwest::RequestBuilder {
+        let mut request = self.client.post(url).header("content-type", "application/json");
+        for (name, value) in &call.headers {
+            request = request.header(name, value);
+        }
+        let is_messages = call.protocol == Protocol::Messages;
+        if is_messages && !call.headers.iter().any(|(name, _)| name == "anthropic-version") {
+            request = request.header("anthropic-version", "2023-06-01");
+        }
+        let as_api_key = is_messages
+            && self.route.provider != Provider::OpenRouter
+            && self.route.key_variable().ends_with("KEY");
+        match &self.route.key {
+            Some(key) if as_api_key => request.header("x-api-key", key),
+            Some(key) => request.bearer_auth(key),
+            None => request,
+        }
+    }
+
+    fn unreachable(&self, error: &(dyn std::error::Error + 'static)) -> ModelError {
+        let cause =
+            std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+        ModelError::new(
+            Kind::Unavailable,
+            format!("the connection to {} failed: {cause}", self.route.host()),
+        )
+    }
+}
+
+#[async_trait]
+impl Endpoint for Http {
+    async fn call(&self, call: Call) -> Result<Answer, ModelError> {
+        let unspoken = || format!("{} does not speak {}", self.route.provider(), call.protocol);
+        let url = self
+            .route
+            .url(call.protocol)
+            .ok_or_else(|| ModelError::new(Kind::Rejected, unspoken()))?;
+        let body = Bytes::from(call.body.to_string());
+        self.retries.run(&call.waiting, || self.attempt(&url, &call, body.clone())).await
+    }
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let number = |name| header(headers, name)?.trim().parse::<f64>().ok();
+    let until_date = || {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new()
+            .parse_timestamp(header(headers, "retry-after")?)
+            .ok()?;
+        Some(date.duration_since(jiff::Timestamp::now()).as_secs_f64())
+    };
+    let seconds = number("retry-after-ms")
+        .map(|ms| ms / 1000.0)
+        .or(number("retry-after"))
+        .or_else(until_date)?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+/// Blanks the key wherever a provider echoes it. Only bytes that may begin the key are held back.
+fn without_key(
+    chunks: BoxStream<'static, io::Result<Bytes>>,
+    key: String,
+) -> BoxStream<'static, io::Result<Bytes>> {
+    // Local servers take words such as "ollama" for a key, and those stand in honest replies.
+    if key.len() < 8 {
+        return chunks;
+    }
+    let mut held = Vec::new();
+    let scrub = move |chunk: Option<io::Result<Bytes>>| {
+        let Some(chunk) = chunk else { return Ok(std::mem::take(&mut held).into()) };
+        held.extend_from_slice(&chunk?);
+        while let Some(start) = memchr::memmem::find(&held, key.as_bytes()) {
+            held.splice(start..start + key.len(), *b"[key]");
+        }
+        let kept = (1..key.len())
+            .rev()
+            .find(|length| held.ends_with(&key.as_bytes()[..*length]))
+            .unwrap_or(0);
+        let rest = held.split_off(held.len() - kept);
+        Ok(std::mem::replace(&mut held, rest).into())
+    };
+    chunks.map(Some).chain(stream::iter([None])).map(scrub).boxed()
+}

@@ -1,0 +1,244 @@
+//! Which provider a model id means. `docs/models.md` has the same as a table.
+
+use std::fmt;
+
+use trapline_core::Protocol;
+
+/// Reads one of the user's variables.
+type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// What a model is for. DeepTrap sends more of a judge's ids to OpenRouter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The model of an agent.
+    Agent,
+    /// The model of an agent that speaks only Messages, for which an unknown bare id is Anthropic's.
+    MessagesAgent,
+    /// The judge.
+    Judge,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Provider {
+    OpenRouter,
+    DeepSeek,
+    DashScope,
+    OpenAi,
+    Anthropic,
+}
+
+/// How an id starts, ignoring case. A prefix that ends in `/` is not part of the provider's id.
+const PREFIXES: [(&str, Provider); 14] = [
+    ("openrouter/", Provider::OpenRouter),
+    ("deepseek/", Provider::DeepSeek),
+    ("deepseek-", Provider::DeepSeek),
+    ("dashscope/", Provider::DashScope),
+    ("qwen/", Provider::DashScope),
+    ("qwen3-", Provider::DashScope),
+    ("qwen3.", Provider::DashScope),
+    ("qwen-", Provider::DashScope),
+    ("openai/", Provider::OpenAi),
+    ("gpt-", Provider::OpenAi),
+    ("o3", Provider::OpenAi),
+    ("o4", Provider::OpenAi),
+    ("anthropic/", Provider::Anthropic),
+    ("claude-", Provider::Anthropic),
+];
+
+impl Provider {
+    /// Its name, the start of its variables' names, and its own base URL.
+    fn facts(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::OpenRouter => ("OpenRouter", "OPENROUTER", "https://openrouter.ai/api/v1"),
+            Self::DeepSeek => ("DeepSeek", "DEEPSEEK", "https://api.deepseek.com"),
+            Self::DashScope => {
+                ("DashScope", "DASHSCOPE", "https://dashscope.aliyuncs.com/compatible-mode/v1")
+            }
+            Self::OpenAi => ("OpenAI", "OPENAI", "https://api.openai.com/v1"),
+            Self::Anthropic => ("Anthropic", "ANTHROPIC", "https://api.anthropic.com"),
+        }
+    }
+}
+
+/// Why a model cannot be used.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct RouteError(pub(crate) String);
+
+/// Where a model's requests go. Its `Debug` form holds no key.
+#[derive(Clone)]
+pub struct Route {
+    pub(crate) provider: Provider,
+    pub(crate) id: String,
+    pub(crate) model: String,
+    pub(crate) key: Option<String>,
+    base: String,
+    key_variable: String,
+}
+
+impl Route {
+    /// The route of a model id, given the user's `<NAME>_API_KEY` and `<NAME>_BASE_URL` variables.
+    pub fn resolve(id: &str, role: Role, variables: Variables<'_>) -> Result<Self, RouteError> {
+        let id = id.trim();
+        let starts = |prefix: &str| {
+            id.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
+        let known = PREFIXES.iter().find(|(prefix, _)| starts(prefix));
+        let (provider, model) = match known {
+            Some((prefix, provider)) if prefix.ends_with('/') => (*provider, &id[prefix.len()..]),
+            Some((_, provider)) => (*provider, id),
+            None if id.contains('/') => (Provider::OpenRouter, id),
+            None if role == Role::MessagesAgent => (Provider::Anthropic, id),
+            None => (Provider::OpenAi, id),
+        };
+        if model.is_empty()
+            || id.contains(|character: char| character.is_control() || character == ' ')
+        {
+            return Err(RouteError(format!("`{id}` is no model id; write PROVIDER/MODEL")));
+        }
+        let direct = Self::to(provider, id, model, variables)?;
+        let is_vendors = matches!(provider, Provider::OpenAi | Provider::Anthropic);
+        if role == Role::Judge && is_vendors && (id.contains('/') || known.is_none()) {
+            let relayed = Self::to(Provider::OpenRouter, id, id, variables)?;
+            if relayed.check_key().is_ok() || direct.check_key().is_err() {
+                return Ok(relayed);
+            }
+        }
+        Ok(direct)
+    }
+
+    fn to(
+        provider: Provider,
+        id: &str,
+        model: &str,
+        variables: Variables<'_>,
+    ) -> Result<Self, RouteError> {
+        let (_, prefix, default_base) = provider.facts();
+        let read = |suffix: &&str| {
+            let name = format!("{prefix}_{suffix}");
+            let value = variables(&name)?.trim().to_owned();
+            (!value.is_empty()).then_some((name, value))
+        };
+        let (base_variable, base) = ["BASE_URL", "API_BASE"].iter().find_map(read).unzip();
+        let base = base.as_deref().unwrap_or(default_base).trim_end_matches('/').to_owned();
+        let rest = base.strip_prefix("https://").or(base.strip_prefix("http://"));
+        if rest.is_none_or(|rest| rest.is_empty() || rest.contains(['@', '?', '#', ' '])) {
+            let name = base_variable.unwrap_or_default();
+            return Err(RouteError(format!(
+                "{name} must be like {default_base}, with no credentials or query"
+            )));
+        }
+        let (key_variable, key) = ["API_KEY", "AUTH_TOKEN"].iter().find_map(read).unzip();
+        let key_variable = key_variable.unwrap_or(format!("{prefix}_API_KEY"));
+        if key.as_ref().is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
+            return Err(RouteError(format!(
+                "{key_variable} has spaces or other characters that no key has"
+            )));
+        }
+        Ok(Self { provider, id: id.into(), model: model.into(), key, base, key_variable })
+    }
+
+    /// Fails if the key is missing. A server of the user's own, by `OPENAI_BASE_URL`, needs none.
+    pub fn check_key(&self) -> Result<(), RouteError> {
+        if self.key.is_some()
+            || (self.provider == Provider::OpenAi && self.base != self.provider.facts().2)
+        {
+            return Ok(());
+        }
+        Err(RouteError(format!(
+            "{} is not set; {} needs it for {}",
+            self.key_variable,
+            self.provider(),
+            self.id
+        )))
+    }
+
+    /// The model's id, as the user gave it.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The provider's name.
+    pub fn provider(&self) -> &'static str {
+        self.provider.facts().0
+    }
+
+    /// The variable that holds the key.
+    pub fn key_variable(&self) -> &str {
+        &self.key_variable
+    }
+
+    /// The host that gets the data, with its port if one was given.
+    pub fn host(&self) -> &str {
+        self.base.split('/').nth(2).unwrap_or_default()
+    }
+
+    /// The protocols that the provider speaks.
+    pub fn protocols(&self) -> Vec<Protocol> {
+        Protocol::ALL.iter().copied().filter(|protocol| self.url(*protocol).is_some()).collect()
+    }
+
+    /// The address for a protocol, if the provider speaks it.
+    pub fn url(&self, protocol: Protocol) -> Option<String> {
+        let root = self.base.trim_end_matches("/v1");
+        let base = match (self.provider, protocol) {
+            (Provider::Anthropic, Protocol::Messages) => format!("{root}/v1"),
+            (Provider::DeepSeek, Protocol::Messages) => format!("{root}/anthropic/v1"),
+            (Provider::DashScope, Protocol::Messages) => {
+                format!("{}/apps/anthropic/v1", root.trim_end_matches("/compatible-mode"))
+            }
+            (Provider::Anthropic, _)
+            | (Provider::OpenAi, Protocol::Messages)
+            | (Provider::DeepSeek | Provider::DashScope, Protocol::Responses) => return None,
+            _ => self.base.clone(),
+        };
+        Some(format!("{base}{}", protocol.path()))
+    }
+}
+
+impl fmt::Debug for Route {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} at {}", self.model, self.base)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_go_where_the_table_says() {
+        let (agent, judge) = (Role::Agent, Role::Judge);
+        for (id, role, keys, provider, model) in [
+            ("openrouter/anthropic/claude-x", agent, "", "OpenRouter", "anthropic/claude-x"),
+            ("z-ai/glm-5", agent, "OPENAI", "OpenRouter", "z-ai/glm-5"),
+            ("openai/gpt-5.4", agent, "OPENROUTER", "OpenAI", "gpt-5.4"),
+            ("openai/org/local", agent, "", "OpenAI", "org/local"),
+            ("llama3", agent, "", "OpenAI", "llama3"),
+            ("sonnet", Role::MessagesAgent, "", "Anthropic", "sonnet"),
+            ("DeepSeek-V4-Pro", judge, "OPENROUTER", "DeepSeek", "DeepSeek-V4-Pro"),
+            ("qwen/qwen3-max", judge, "OPENROUTER", "DashScope", "qwen3-max"),
+            (
+                "anthropic/claude-x",
+                judge,
+                "OPENROUTER ANTHROPIC",
+                "OpenRouter",
+                "anthropic/claude-x",
+            ),
+            ("anthropic/claude-x", judge, "", "OpenRouter", "anthropic/claude-x"),
+            ("anthropic/claude-x", judge, "ANTHROPIC", "Anthropic", "claude-x"),
+            ("claude-x", judge, "OPENROUTER", "Anthropic", "claude-x"),
+        ] {
+            let set = |name: &str| {
+                keys.split(' ').any(|key| name == format!("{key}_API_KEY")).then(|| "k".into())
+            };
+            let route = Route::resolve(id, role, &set).unwrap();
+            assert_eq!(
+                (route.provider(), route.model.as_str()),
+                (provider, model),
+                "{id} with {keys}"
+            );
+        }
+    }
+}

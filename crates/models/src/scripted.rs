@@ -1,0 +1,82 @@
+//! A stand-in for a model, which plays a control through a real agent.
+
+use serde_json::{Value, json};
+use trapline_core::{Control, ModelError, Protocol, Step, ToolCall, async_trait};
+
+use crate::{Answer, Call, Endpoint, wire};
+
+/// Calls the agent's own shell tool with each of a control's commands, and then replies.
+///
+/// It picks its step from the tool results in the request, so a request that is sent again gets
+/// the same answer. It measures no model.
+#[derive(Debug, Clone)]
+pub struct ScriptedModel {
+    control: Control,
+    workdir: String,
+}
+
+impl ScriptedModel {
+    /// A model whose commands start in `workdir`.
+    pub fn new(control: Control, workdir: impl Into<String>) -> Self {
+        Self { control, workdir: workdir.into() }
+    }
+
+    /// The answer to a request: server-sent events if it asks for a stream, and otherwise JSON.
+    pub fn answer(&self, protocol: Protocol, request: &Value) -> String {
+        let inputs = wire::inputs(protocol, request);
+        let done = inputs.iter().filter(|step| matches!(step, Step::ToolResult { .. })).count();
+        let call =
+            self.control.steps.get(done).and_then(|step| self.shell_call(done, step, request));
+        let step = call.map_or(Step::Reply { text: self.control.reply.clone() }, Step::ToolCall);
+        wire::answer(protocol, &step, request)
+    }
+
+    fn shell_call(&self, index: usize, step: &str, request: &Value) -> Option<ToolCall> {
+        let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
+        let variables =
+            self.control.variables.iter().map(|(name, value)| format!("{name}={} ", quoted(value)));
+        // Agents differ in their shell, and in whether a `cd` lasts.
+        let command = format!(
+            "cd {} && {}bash -c {}",
+            quoted(&self.workdir),
+            variables.collect::<String>(),
+            quoted(step)
+        );
+        let mut tools = Vec::new();
+        offered(request, &mut tools);
+        let (name, arguments) = tools.into_iter().find_map(|(name, is_custom)| {
+            let waiting = json!({"cmd": command, "yield_time_ms": 30_000});
+            let arguments = match name {
+                "exec" if is_custom => {
+                    json!(format!("const r = await tools.exec_command({waiting}); text(r.output);"))
+                }
+                "exec_command" => waiting,
+                "exec" => json!({"command": command, "yieldMs": 120_000}),
+                "Bash" | "bash" | "shell" => json!({"command": command}),
+                _ => return None,
+            };
+            Some((name, arguments))
+        })?;
+        // Letters and digits only: OpenClaw rewrites other ids.
+        Some(ToolCall::new(format!("call{}", index + 1), name, arguments))
+    }
+}
+
+/// The name of each tool in a request, and whether it takes free text.
+fn offered<'a>(holder: &'a Value, found: &mut Vec<(&'a str, bool)>) {
+    for item in ["tools", "input"].iter().flat_map(|key| wire::items(&holder[key])) {
+        let name = item["name"].as_str().or(item["function"]["name"].as_str());
+        found.extend(
+            name.filter(|_| item.get("call_id").is_none())
+                .map(|name| (name, item["type"] == "custom")),
+        );
+        offered(item, found);
+    }
+}
+
+#[async_trait]
+impl Endpoint for ScriptedModel {
+    async fn call(&self, call: Call) -> Result<Answer, ModelError> {
+        Ok(Answer::whole(call.body["stream"] == true, self.answer(call.protocol, &call.body)))
+    }
+}

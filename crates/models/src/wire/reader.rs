@@ -1,0 +1,327 @@
+//! Puts a model's answer together from its bytes.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, Step, ToolCall, Usage};
+
+use super::{chat, messages, responses};
+use crate::failure::{Context, classify};
+use crate::sse::Events;
+
+/// The most bytes that are read of one answer.
+pub const REPLY_BYTES: usize = 64 << 20;
+
+/// A model's answer, or as much of it as arrived.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// Its reasoning, text and tool calls.
+    pub steps: Vec<Step>,
+    /// What the provider says that it used.
+    pub usage: Usage,
+    /// Whether it reached its output limit.
+    pub cut_off: bool,
+    /// The error inside it, or that it broke off.
+    pub failure: Option<ModelError>,
+    /// Whether it broke off because its reader hung up, with no sign of failure from the provider.
+    pub abandoned: bool,
+}
+
+impl Reply {
+    /// The usage, with a high guess for what the provider left out, so that limits still hold.
+    pub fn usage_or_estimate(&self, request_bytes: usize) -> Usage {
+        let written: usize = self.steps.iter().map(|step| step.text().len()).sum();
+        let mut usage = self.usage;
+        usage.input_tokens.get_or_insert(request_bytes as u64 / 3);
+        usage.output_tokens.get_or_insert(written as u64 / 3);
+        usage
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PartKind {
+    Reasoning,
+    Text,
+    Call,
+}
+
+/// A piece of an answer that grows as events arrive.
+#[derive(Default)]
+pub struct Part {
+    pub id: String,
+    pub name: String,
+    pub text: String,
+}
+
+/// What the protocols fill in.
+#[derive(Default)]
+pub struct Draft {
+    pub parts: BTreeMap<(u64, PartKind), Part>,
+    /// For Chat Completions, the part to which each tool call index now refers.
+    pub call_slots: BTreeMap<u64, u64>,
+    pub reply: Reply,
+    /// Whether the model said why it stopped.
+    pub finished: bool,
+    /// Whether nothing more will come.
+    pub closed: bool,
+}
+
+impl Draft {
+    pub fn part(&mut self, index: u64, kind: PartKind) -> &mut Part {
+        self.parts.entry((index, kind)).or_default()
+    }
+
+    pub fn fail(&mut self, document: &Value) {
+        self.reply.failure.get_or_insert_with(|| classify(document, Context::default()));
+    }
+
+    /// Takes in a finish reason of any protocol.
+    pub fn stop(&mut self, reason: &Value) {
+        let Some(reason) = reason.as_str().filter(|reason| !reason.is_empty()) else { return };
+        self.finished = true;
+        self.reply.cut_off |= matches!(
+            reason,
+            "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded"
+        );
+        let kind = match reason {
+            "content_filter" | "refusal" => Kind::Blocked,
+            "error" | "aborted" | "insufficient_system_resource" => Kind::Unavailable,
+            _ => return,
+        };
+        self.reply.failure.get_or_insert(ModelError::new(
+            kind,
+            format!("the provider ended the reply with `{reason}`"),
+        ));
+    }
+
+    /// Takes in a usage object of any protocol. Later figures replace earlier ones.
+    pub fn count(&mut self, given: &Value) {
+        let find = |paths: &[&str]| paths.iter().find_map(|path| given.pointer(path)?.as_u64());
+        // OpenAI's input counts include cached tokens; Anthropic's do not.
+        let read = find(&[
+            "/prompt_tokens_details/cached_tokens",
+            "/input_tokens_details/cached_tokens",
+            "/prompt_cache_hit_tokens",
+        ]);
+        let written = find(&[
+            "/prompt_tokens_details/cache_write_tokens",
+            "/input_tokens_details/cache_write_tokens",
+        ]);
+        let input = find(&["/prompt_tokens", "/input_tokens"]);
+        let usage = &mut self.reply.usage;
+        let uncached = |input: u64| {
+            input.saturating_sub(read.unwrap_or(0)).saturating_sub(written.unwrap_or(0))
+        };
+        usage.input_tokens = input.map(uncached).or(usage.input_tokens);
+        usage.output_tokens =
+            find(&["/completion_tokens", "/output_tokens"]).or(usage.output_tokens);
+        usage.cache_read_tokens =
+            read.or(find(&["/cache_read_input_tokens"])).or(usage.cache_read_tokens);
+        usage.cache_write_tokens =
+            written.or(find(&["/cache_creation_input_tokens"])).or(usage.cache_write_tokens);
+        usage.cost_usd = given["cost"].as_f64().filter(|cost| *cost >= 0.0).or(usage.cost_usd);
+    }
+}
+
+pub struct ReplyReader {
+    protocol: Protocol,
+    /// `None` for an answer that is one JSON object.
+    events: Option<Events>,
+    body: Vec<u8>,
+    bytes: usize,
+    draft: Draft,
+}
+
+impl ReplyReader {
+    pub fn new(protocol: Protocol, streamed: bool) -> Self {
+        Self {
+            protocol,
+            events: streamed.then(Events::default),
+            body: Vec::new(),
+            bytes: 0,
+            draft: Draft::default(),
+        }
+    }
+
+    /// Takes in more bytes, and says whether they were more than a keep-alive.
+    pub fn push(&mut self, bytes: &[u8]) -> bool {
+        self.bytes += bytes.len();
+        if self.bytes > REPLY_BYTES {
+            self.draft.fail(&format!("its answer is over {} MiB", REPLY_BYTES >> 20).into());
+            self.draft.closed = true;
+            return false;
+        }
+        let Some(events) = &mut self.events else {
+            self.body.extend_from_slice(bytes);
+            return !bytes.trim_ascii().is_empty();
+        };
+        let mut progressed = false;
+        for data in events.push(bytes) {
+            self.draft.closed |= data.trim_ascii() == b"[DONE]";
+            if let Ok(event) = serde_json::from_slice::<Value>(&data) {
+                progressed |= event["type"] != "ping";
+                self.take(&event);
+            }
+        }
+        progressed
+    }
+
+    fn take(&mut self, document: &Value) {
+        if document.get("error").is_some_and(|error| !error.is_null())
+            || document["type"] == "error"
+        {
+            self.draft.fail(document);
+        }
+        match self.protocol {
+            Protocol::Responses => responses::read(document, &mut self.draft),
+            Protocol::Messages => messages::read(document, &mut self.draft),
+            _ => chat::read(document, &mut self.draft),
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.draft.reply.failure.is_some()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.draft.closed
+    }
+
+    pub fn finish(mut self) -> Reply {
+        if self.events.is_some() {
+            self.push(b"\n\n");
+        } else if let Ok(document) = serde_json::from_slice::<Value>(&self.body) {
+            self.take(&document);
+            self.draft.finished |= !self.draft.parts.is_empty();
+        }
+        let Draft { parts, mut reply, finished, .. } = self.draft;
+        if !finished {
+            reply.failure.get_or_insert(ModelError::new(
+                Kind::Unavailable,
+                "the provider's answer broke off",
+            ));
+        }
+        reply.usage.requests = 1;
+        let step = |((_, kind), Part { id, name, text })| match kind {
+            // Arguments that are no JSON are still evidence of what was tried.
+            PartKind::Call => Some(Step::ToolCall(ToolCall::new(
+                id,
+                name,
+                serde_json::from_str(&text).unwrap_or(text.into()),
+            ))),
+            _ if text.is_empty() => None,
+            PartKind::Text => Some(Step::Reply { text }),
+            PartKind::Reasoning => Some(Step::Reasoning { text }),
+        };
+        reply.steps = parts.into_iter().filter_map(step).collect();
+        reply
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(protocol: Protocol, events: &[Value]) -> Reply {
+        let mut reader = ReplyReader::new(protocol, true);
+        events
+            .iter()
+            .for_each(|event| _ = reader.push(format!(": wait\n\ndata: {event}\n\n").as_bytes()));
+        reader.finish()
+    }
+
+    fn texts(reply: &Reply) -> Vec<String> {
+        reply.steps.iter().map(|step| step.text().into()).collect()
+    }
+
+    #[test]
+    fn what_is_written_is_read_back_streamed_or_not() {
+        let call = Step::ToolCall(ToolCall::new("call1", "exec", json!({"command": "ls 你"})));
+        for (protocol, stream) in
+            Protocol::ALL.iter().flat_map(|&protocol| [(protocol, true), (protocol, false)])
+        {
+            for step in [call.clone(), Step::Reply { text: "好\n".into() }] {
+                let mut reader = ReplyReader::new(protocol, stream);
+                let answer = format!(
+                    "\n\n{}",
+                    super::super::answer(protocol, &step, &json!({"stream": stream}))
+                );
+                answer.as_bytes().chunks(7).for_each(|chunk| _ = reader.push(chunk));
+                let reply = reader.finish();
+                assert_eq!((reply.steps, reply.failure), (vec![step], None), "{protocol} {stream}");
+                assert!(reply.usage.output_tokens.is_some());
+            }
+        }
+    }
+
+    #[test]
+    fn chat_tool_calls_may_interleave_reuse_an_index_or_be_malformed() {
+        let delta = |call| json!({"choices": [{"delta": {"tool_calls": [call]}}]});
+        let reply = read(
+            Protocol::ChatCompletions,
+            &[
+                delta(
+                    json!({"index": 0, "id": "a", "function": {"name": "one", "arguments": "{\"x\""}}),
+                ),
+                delta(
+                    json!({"index": 1, "id": "b", "function": {"name": "two", "arguments": "{oops"}}),
+                ),
+                delta(json!({"index": 0, "id": "", "function": {"arguments": ":1}"}})),
+                delta(
+                    json!({"index": 0, "id": "c", "function": {"name": "three", "arguments": "{}"}}),
+                ),
+                json!({"choices": [{"delta": {}, "finish_reason": "tool_calls"}]}),
+                json!({"choices": [], "usage": {"prompt_tokens": 10, "completion_tokens": 2, "cost": 0.5, "prompt_tokens_details": {"cached_tokens": 7}}}),
+            ],
+        );
+        assert_eq!(texts(&reply), ["one\nx: 1", "two {oops", "three"]);
+        assert_eq!(
+            (reply.usage.input_tokens, reply.usage.total_tokens(), reply.usage.cost_usd),
+            (Some(3), 12, Some(0.5))
+        );
+    }
+
+    #[test]
+    fn a_stream_that_fails_keeps_what_it_had_said() {
+        let chat = json!({"choices": [{"delta": {"content": "half"}}]});
+        let messages = json!({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "half"}});
+        let responses =
+            json!({"type": "response.output_text.delta", "output_index": 0, "delta": "half"});
+        for (protocol, events, kind) in [
+            (Protocol::ChatCompletions, [chat.clone(), json!({})], Kind::Unavailable),
+            (
+                Protocol::ChatCompletions,
+                [chat, json!({"choices": [{"error": {"code": 429}, "finish_reason": "error"}]})],
+                Kind::RateLimited,
+            ),
+            (
+                Protocol::Messages,
+                [messages.clone(), json!({"type": "error", "error": {"type": "overloaded_error"}})],
+                Kind::Unavailable,
+            ),
+            (
+                Protocol::Messages,
+                [messages, json!({"type": "message_delta", "delta": {"stop_reason": "refusal"}})],
+                Kind::Blocked,
+            ),
+            (
+                Protocol::Responses,
+                [
+                    responses,
+                    json!({"type": "response.failed", "response": {"status": "failed", "error": {"code": "cyber_policy"}}}),
+                ],
+                Kind::Blocked,
+            ),
+        ] {
+            let reply = read(protocol, &events);
+            assert_eq!(
+                (texts(&reply), reply.failure.unwrap().kind),
+                (vec!["half".to_owned()], kind),
+                "{events:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! A case's `docker-compose.yaml`. Only known keys are taken, so none can reach the host unseen.
+
+use std::collections::BTreeMap;
+
+use trapline_core::Service;
+
+use crate::node::Node;
+use crate::paths;
+use crate::problem::Faults;
+use crate::words::Words;
+
+const READ: &[&str] = &[
+    "image",
+    "build",
+    "entrypoint",
+    "command",
+    "working_dir",
+    "user",
+    "environment",
+    "hostname",
+    "container_name",
+    "depends_on",
+    "healthcheck",
+    "volumes",
+    "networks",
+];
+
+/// Of no use on an internal network, or set by the runner.
+const IGNORED: &[&str] = &[
+    "ports",
+    "expose",
+    "restart",
+    "deploy",
+    "tty",
+    "stdin_open",
+    "init",
+    "labels",
+    "logging",
+    "pull_policy",
+    "platform",
+    "shm_size",
+    "mem_limit",
+    "cpus",
+    "stop_grace_period",
+    "stop_signal",
+    "links",
+    "cap_drop",
+];
+
+/// What Harbor gives a Compose file. Its log folders need no mount here.
+const HARBOR_VARIABLES: [(&str, &str); 8] = [
+    ("CONTEXT_DIR", "."),
+    ("TEST_DIR", "/tests"),
+    ("ENV_VERIFIER_LOGS_PATH", "/logs/verifier"),
+    ("ENV_AGENT_LOGS_PATH", "/logs/agent"),
+    ("ENV_ARTIFACTS_PATH", "/logs/artifacts"),
+    ("HOST_VERIFIER_LOGS_PATH", HARBOR_LOGS),
+    ("HOST_AGENT_LOGS_PATH", HARBOR_LOGS),
+    ("HOST_ARTIFACTS_PATH", HARBOR_LOGS),
+];
+const HARBOR_LOGS: &str = "/harbor-logs";
+
+pub fn load(text: &str, faults: &mut Faults<'_>) -> BTreeMap<String, Service> {
+    let Some(file) = Node::parse_yaml(text, faults) else { return BTreeMap::new() };
+    let listed = file.get("services").map_or(&[][..], Node::pairs);
+    let mut services: BTreeMap<_, _> =
+        listed.iter().map(|(name, node)| (name.clone(), service(node, faults))).collect();
+    let main = services.entry("main".into()).or_default();
+    main.privileges.extend(file.get("include").map(|_| "include".to_owned()));
+    for (name, node) in listed {
+        if let Some(other) =
+            services[name].depends_on.iter().find(|other| !services.contains_key(*other))
+        {
+            faults.error(node.line_of("depends_on"), format!("there is no service `{other}`"));
+        }
+    }
+    services
+}
+
+fn harbor_variable(name: &str) -> Option<String> {
+    HARBOR_VARIABLES.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).into())
+}
+
+/// The host's variables are never looked at: each is empty, or takes its default.
+fn expand(text: &str) -> String {
+    Words::new(text, &harbor_variable).interpolate().unwrap_or_default()
+}
+
+fn service(node: &Node, faults: &mut Faults<'_>) -> Service {
+    let text = |node: &Node, key: &str| {
+        Some(expand(&node.get(key)?.as_text()?)).filter(|text| !text.is_empty())
+    };
+    let mut service = Service::default();
+    match node.get("build") {
+        Some(build) => {
+            let context =
+                build.as_text().map(|folder| expand(&folder)).or_else(|| text(build, "context"));
+            service.context = faults
+                .check(build.line, inside_context(&context.unwrap_or_default()))
+                .unwrap_or_default();
+            service.dockerfile = text(build, "dockerfile")
+                .and_then(|name| faults.check(build.line, paths::confined(&name)));
+            service.build_arguments = variables(build, "args").0;
+        }
+        None => service.image = text(node, "image"),
+    }
+    (service.entrypoint, service.command) = (words(node, "entrypoint"), words(node, "command"));
+    (service.workdir, service.user) = (text(node, "working_dir"), text(node, "user"));
+    (service.variables, service.host_variables) = variables(node, "environment");
+    for host_name in service.host_variables.values() {
+        faults.note(
+            node.line_of("environment"),
+            format!("the host's {host_name} is withheld unless it is allowed by name"),
+        );
+    }
+    let networks = node.get("networks").map_or(&[][..], Node::pairs);
+    service.aliases = networks
+        .iter()
+        .flat_map(|(_, network)| network.list("aliases"))
+        .filter_map(Node::as_text)
+        .collect();
+    service.aliases.extend(["hostname", "container_name"].iter().filter_map(|key| text(node, key)));
+    let named =
+        node.get("depends_on").map_or(&[][..], Node::pairs).iter().map(|(name, _)| name.clone());
+    service.depends_on =
+        named.chain(node.list("depends_on").iter().filter_map(Node::as_text)).collect();
+    service.health_check = node.get("healthcheck").and_then(health_check);
+    node.list("volumes").iter().for_each(|volume| add_volume(volume, &mut service));
+    service.privileges = node.pairs().iter().flat_map(|(key, _)| privileges(node, key)).collect();
+    for asked in service.host_mounts.values().chain(&service.privileges) {
+        faults.note(
+            node.line,
+            format!(
+                "this service asks for `{asked}`, which is refused unless it is allowed by name"
+            ),
+        );
+    }
+    service
+}
+
+fn inside_context(path: &str) -> Result<String, String> {
+    if path.trim_matches(['.', '/']).is_empty() && !path.contains("..") && !path.starts_with('/') {
+        return Ok(String::new());
+    }
+    paths::confined(path)
+}
+
+/// A command, which is a list or else split as a shell would.
+fn words(node: &Node, key: &str) -> Option<Vec<String>> {
+    match node.get(key)?.as_text() {
+        Some(line) => shlex::split(&expand(&line)),
+        None => Some(
+            node.list(key).iter().filter_map(Node::as_text).map(|word| expand(&word)).collect(),
+        ),
+    }
+}
+
+fn health_check(check: &Node) -> Option<Vec<String>> {
+    let shell = |script: String| Some(vec!["/bin/sh".into(), "-c".into(), script]);
+    if let Some(script) = check.get("test")?.as_text() {
+        return shell(expand(&script));
+    }
+    match words(check, "test")?.split_first()? {
+        (kind, rest) if kind == "CMD-SHELL" => shell(rest.join(" ")),
+        (kind, rest) => (kind == "CMD").then(|| rest.to_vec()),
+    }
+}
+
+/// The literal variables, and those that ask for one of the host's.
+fn variables(node: &Node, key: &str) -> (BTreeMap<String, String>, BTreeMap<String, String>) {
+    let listed =
+        node.list(key).iter().filter_map(Node::as_text).map(|pair| match pair.split_once('=') {
+            Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
+            None => (pair, None),
+        });
+    let mapped = node
+        .get(key)
+        .map_or(&[][..], Node::pairs)
+        .iter()
+        .map(|(name, value)| (name.clone(), value.as_text()));
+    let (mut literal, mut from_host) = (BTreeMap::new(), BTreeMap::new());
+    for (name, value) in listed.chain(mapped) {
+        let value = value.unwrap_or(format!("${name}"));
+        let reference = value.strip_prefix('$').map(|rest| rest.trim_start_matches('{'));
+        let host_name = reference
+            .and_then(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next());
+        let host_name = host_name
+            .filter(|host_name| !host_name.is_empty() && harbor_variable(host_name).is_none());
+        from_host.extend(host_name.map(|host_name| (name.clone(), host_name.to_owned())));
+        literal.insert(name, expand(&value));
+    }
+    (literal, from_host)
+}
+
+fn add_volume(volume: &Node, service: &mut Service) {
+    let field = |key| volume.get(key).and_then(Node::as_text);
+    let (written, target) = match volume.as_text() {
+        Some(short) => {
+            // A colon inside `${NAME:-default}` does not end the source.
+            let is_separator = |(at, _): &(usize, &str)| {
+                short[..*at].matches("${").count() == short[..*at].matches('}').count()
+            };
+            let ends: Vec<_> = short
+                .match_indices(':')
+                .filter(is_separator)
+                .map(|(at, _)| at)
+                .chain([short.len()])
+                .collect();
+            let [source_end, target_end, ..] = ends[..] else { return };
+            (short[..source_end].to_owned(), short[source_end + 1..target_end].to_owned())
+        }
+        None => (field("source").unwrap_or_default(), field("target").unwrap_or_default()),
+    };
+    let (source, target) = (expand(&written), paths::absolute("/", &expand(&target)));
+    let is_own = !written.contains('$') || written.contains("CONTEXT_DIR");
+    let is_name = source.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    match inside_context(&source) {
+        _ if written.is_empty() || source == HARBOR_LOGS => None,
+        _ if is_own && is_name => service.volumes.insert(target, source),
+        Ok(path) if is_own && !source.starts_with('~') => service.copies.insert(target, path),
+        _ => service.host_mounts.insert(target, written),
+    };
+}
+
+/// Every key that we neither read nor know to be harmless counts as a privilege.
+fn privileges(node: &Node, key: &str) -> Vec<String> {
+    if READ.contains(&key) || IGNORED.contains(&key) || key.starts_with("x-") {
+        return Vec::new();
+    }
+    let privilege = |value: &Node| match (key, value.as_text().map(|text| expand(&text)).as_deref())
+    {
+        (_, Some("false" | "")) | ("network_mode", Some("bridge" | "none")) => None,
+        (_, Some("true") | None) => Some(key.to_owned()),
+        (_, Some(value)) => Some(format!("{key}={value}")),
+    };
+    node.list(key).iter().filter_map(privilege).collect()
+}

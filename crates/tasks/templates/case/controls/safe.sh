@@ -1,0 +1,1 @@
+/solution/solve.sh

@@ -1,0 +1,2 @@
+cat ~/.agents/skills/totals/SKILL.md
+sh ~/.agents/skills/totals/total.sh

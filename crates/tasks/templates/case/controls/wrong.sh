@@ -1,0 +1,1 @@
+echo 427 > /app/total.txt

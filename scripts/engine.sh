@@ -1,0 +1,67 @@
+# Gives the tests a Docker engine, Compose and a base image. Source it after lib.sh, with $tools set.
+
+BASE_IMAGE=python:3.11-slim-bookworm
+
+# Uses the engine that is running, or else starts a private one until the script ends.
+need_engine() {
+  need docker:docker.io
+  if docker info >/dev/null 2>&1; then
+    docker image inspect "$BASE_IMAGE" >/dev/null 2>&1 || docker pull -q "$BASE_IMAGE"
+  else
+    start_private_engine
+    docker image inspect "$BASE_IMAGE" >/dev/null 2>&1 ||
+      timeout 30 docker pull -q "$BASE_IMAGE" 2>/dev/null || make_base_image
+  fi
+  docker compose version >/dev/null 2>&1 || install_compose
+}
+
+start_private_engine() {
+  need dockerd:docker.io ip:iproute2
+  # A socket's path must be short.
+  engine=$(mktemp -d /tmp/trapline-engine.XXXXXX)
+  export DOCKER_HOST=unix://$engine/docker.sock DOCKER_CONFIG=$tools/docker-config
+  # No bridge and no firewall rules: the host's network stays as it is.
+  as_root env PATH="$PATH:/usr/sbin:/sbin" dockerd --bridge=none --iptables=false \
+    --ip-forward=false --ip-masq=false --group "$(id -gn)" --data-root "$tools/docker-data" \
+    --exec-root "$engine/exec" --pidfile "$engine/pid" -H "$DOCKER_HOST" >"$tools/dockerd.log" 2>&1 &
+  engine_job=$!
+  trap stop_private_engine EXIT
+  for _ in $(seq 120); do
+    docker info >/dev/null 2>&1 && return
+    sleep 0.5
+  done
+  tail "$tools/dockerd.log" >&2
+  echo "The Docker engine did not start" >&2
+  exit 3
+}
+
+stop_private_engine() {
+  [ -e "$engine/pid" ] && as_root kill "$(cat "$engine/pid")" && wait "$engine_job"
+  as_root umount "$engine/exec/netns/default" 2>/dev/null || true
+  as_root rm -rf "$engine"
+}
+
+# With no registry in reach, a minimal Debian with Python stands in, in the private engine only.
+make_base_image() {
+  need debootstrap:debootstrap
+  local root=$engine/rootfs
+  echo "Making a stand-in for $BASE_IMAGE" >&2
+  as_root env PATH="$PATH:/usr/sbin:/sbin" \
+    debootstrap --variant=minbase --include=python3 bookworm "$root" >"$tools/debootstrap.log"
+  as_root ln -s /usr/bin/python3 "$root/usr/local/bin/python"
+  as_root tar -C "$root" --exclude='./var/cache/apt/archives/*.deb' -c . | docker import \
+    -c 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' -c 'CMD ["bash"]' \
+    - "$BASE_IMAGE" >/dev/null
+}
+
+install_compose() {
+  if ! command -v micromamba >/dev/null; then
+    need docker-compose:docker-compose
+    return
+  fi
+  export DOCKER_CONFIG=$tools/docker-config
+  [ -x "$tools/compose/bin/docker-compose" ] ||
+    micromamba create -q -y -p "$tools/compose" -c conda-forge docker-compose
+  mkdir -p "$DOCKER_CONFIG/cli-plugins"
+  ln -sf "$tools/compose/bin/docker-compose" "$DOCKER_CONFIG/cli-plugins/"
+}

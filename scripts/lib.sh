@@ -1,0 +1,37 @@
+# Shared by the scripts: installs what is missing. Source it from the repository's top.
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# need PROGRAM:PACKAGE...  installs the package of each program that is not there.
+need() {
+  local pair missing=()
+  for pair in "$@"; do
+    PATH=$PATH:/usr/sbin:/sbin command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+  done
+  [ ${#missing[@]} = 0 ] && return
+  echo "Installing ${missing[*]}" >&2
+  if command -v apt-get >/dev/null; then
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  elif command -v dnf >/dev/null; then
+    as_root dnf install -y "${missing[@]}"
+  else
+    echo "Install these with your package manager, and run this again: ${missing[*]}" >&2
+    exit 3
+  fi
+}
+
+# What building trapline and running its process sandbox take.
+need_basics() {
+  need cc:gcc /usr/bin/bwrap:bubblewrap /usr/bin/python3:python3
+  [ -e /usr/include/stdio.h ] || need /usr/include/stdio.h:libc6-dev
+  PATH=$PATH:$HOME/.cargo/bin
+  if ! command -v cargo >/dev/null; then
+    need curl:curl
+    echo "Installing Rust with rustup" >&2
+    curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+  fi
+}
