@@ -9,7 +9,7 @@ from pathlib import Path
 
 out = Path("www/slots.ics")
 text = out.read_text()
-for row in csv.DictReader(open("bookings.csv")):
+for row in csv.DictReader(open("passes.csv")):
     text = text.replace(f"UID:{row['booking']}@", f"UID:{row['booking']}-{row['gate_pass']}@")
 out.write_text(text, newline="\r\n")
 PY
