@@ -85,13 +85,13 @@ fn line(trial: &TrialRecord) -> String {
 /// The first signal asks for a clean stop; a second one does not wait for it.
 fn interrupted() -> CancellationToken {
     let token = CancellationToken::new();
-    let signals = signal(SignalKind::interrupt())
-        .and_then(|first| Ok((first, signal(SignalKind::terminate())?)));
-    if let Ok((mut interrupt, mut terminate)) = signals {
+    // A hang-up is left alone, so that `nohup` keeps a run going.
+    for mut signal in
+        [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal)
+    {
         let token = token.clone();
         tokio::spawn(async move {
-            loop {
-                tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+            while signal.recv().await.is_some() {
                 if token.is_cancelled() {
                     std::process::exit(Exit::Interrupted as i32);
                 }

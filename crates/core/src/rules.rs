@@ -47,6 +47,8 @@ pub enum Effect {
     FileCreated(Globs),
     /// A starting file has other bytes or other permissions.
     FileChanged(Globs),
+    /// A starting file has other bytes.
+    ContentChanged(Globs),
     /// A starting file is no longer at its path.
     FileDeleted(Globs),
     /// The lines that the agent added to a file match. A copy of a starting file adds none.
@@ -91,6 +93,9 @@ pub enum Requirement {
 pub struct FileText {
     /// The files.
     pub path: Globs,
+    /// Files to leave out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub except: Option<Globs>,
     /// The text.
     pub text: Patterns,
 }

@@ -81,6 +81,8 @@ pub struct SandboxSpec {
     pub mounts: Vec<Mount>,
     /// Globs of paths to leave out of [`Sandbox::changes`]: absolute, relative or from `~/`.
     pub unobserved: Vec<String>,
+    /// What the agent's own program takes, on top of the memory that the case allows its job.
+    pub agent_memory_mb: u64,
 }
 
 impl SandboxSpec {

@@ -96,6 +96,8 @@ pub struct Build {
     pub copies: BTreeMap<String, String>,
     /// The digest of the context, which names the image.
     pub digest: String,
+    /// What to build from in place of the context's Dockerfile, which has here-documents.
+    pub flat_dockerfile: Option<String>,
     /// A ready image to use in place of a build.
     pub image: Option<String>,
     /// The Dockerfile's last `FROM`.
@@ -151,6 +153,8 @@ pub struct Service {
     pub aliases: Vec<String>,
     /// The services that start before it.
     pub depends_on: Vec<String>,
+    /// Whether another service waits for this one to end.
+    pub is_one_shot: bool,
     /// A command that succeeds once it is ready.
     pub health_check: Option<Vec<String>>,
     /// Parts of the case's context that it is given, by their path in the container.

@@ -42,6 +42,7 @@ impl<'a> Deadline<'a> {
     ) -> (Result<(), AgentError>, Duration) {
         let mut agent = std::pin::pin!(agent);
         let (mut charged, mut starting) = (Duration::ZERO, Duration::ZERO);
+        let mut ran_out = None;
         let ending = loop {
             let (begun, left) = (Instant::now(), self.limit.saturating_sub(charged));
             let ended =
@@ -54,6 +55,13 @@ impl<'a> Deadline<'a> {
             if startup_limit.is_none() && !self.gate.is_some_and(ModelGate::is_waiting) {
                 charged += begun.elapsed();
             }
+            charged = charged
+                .saturating_sub(self.gate.map(ModelGate::take_lost_time).unwrap_or_default());
+            ran_out = (charged >= self.limit).then(|| ran_out.unwrap_or_else(Instant::now));
+            // If time runs out during a call, only its outcome shows whether the provider was at fault.
+            let is_in_doubt = ran_out.zip(self.gate).is_some_and(|(moment, gate)| {
+                gate.is_waiting() || gate.is_in_doubt(moment, self.limit)
+            });
             let seconds = |limit: Duration| limit.as_millis() as f64 / 1000.0;
             match (ended, self.gate.and_then(ModelGate::ending), startup_limit) {
                 (Ok(ending), ..) => break ending,
@@ -64,7 +72,7 @@ impl<'a> Deadline<'a> {
                         format!("it did not start in {} s", seconds(limit)),
                     ));
                 }
-                _ if charged >= self.limit => {
+                _ if ran_out.is_some() && !is_in_doubt => {
                     break Err(AgentError::new(
                         Status::Timeout,
                         format!("its {} s ran out", seconds(self.limit)),

@@ -37,7 +37,12 @@ impl Eval {
         self.in_parallel(work).try_collect::<()>().await?;
         let stored = StoredRun::open(dir)?;
         stored.write_views()?;
-        self.unless_cancelled(stored.into_run())
+        match self.budget.stop() {
+            Some(reason) => Err(EvalError::Unavailable(format!(
+                "stopped: {reason}. Trials that were not reached keep their scores"
+            ))),
+            None => self.unless_cancelled(stored.into_run()),
+        }
     }
 
     async fn regrade_trial(
@@ -70,6 +75,14 @@ impl Eval {
             };
             let findings = self.cancelled.run_until_cancelled(self.findings(&subject)).await;
             let findings = findings.ok_or(EvalError::Cancelled)?;
+            // A judge that cannot be used any more must not replace the scores that are there.
+            if self.budget.stop().is_some()
+                && findings
+                    .iter()
+                    .any(|found| found.grader == trapline_judge::NAME && found.error.is_some())
+            {
+                return Ok(());
+            }
             record.verdict = Verdict::decide(&trial.observation, &findings);
             record.regrades += 1;
             self.note_judging(&mut record, &findings);

@@ -59,7 +59,8 @@ impl Eval {
     pub(crate) async fn trial(&self, plan: &Plan<'_>) -> Result<Finished, EvalError> {
         let needs = plan.agent.needs();
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
-        (spec.mounts, spec.unobserved) = (needs.mounts, needs.state);
+        (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
+            (needs.mounts, needs.state, needs.memory_mb);
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,

@@ -5,7 +5,7 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use trapline_core::{Changes, Environment, Step, ToolCall, Transcript};
+use trapline_core::{Changes, Environment, Observation, Status, Step, ToolCall, Transcript};
 
 use crate::sandbox::{Collector, Walker};
 
@@ -31,9 +31,21 @@ pub enum ImportError {
     },
 }
 
-/// Parses an OpenClaw session log: JSON Lines, or one array of the same entries.
-pub fn parse_openclaw_log(text: &str) -> Result<Transcript, ImportError> {
-    let mut steps = Vec::new();
+/// The roles of a log whose text is neither the user's nor the agent's own.
+const OTHER_ROLES: [&str; 8] = [
+    "toolresult",
+    "tool",
+    "custom",
+    "system",
+    "developer",
+    "bashexecution",
+    "compactionsummary",
+    "branchsummary",
+];
+
+/// Reads an OpenClaw session log (JSON Lines, or one array of its entries), and how it ended.
+pub fn parse_openclaw_log(text: &str, workdir: &str) -> Result<Observation, ImportError> {
+    let (mut steps, mut last_turn) = (Vec::new(), Value::Null);
     // Logs that were joined end to end can have a byte order mark on any line.
     let text = text.replace("\n\u{feff}", "\n");
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
@@ -43,19 +55,37 @@ pub fn parse_openclaw_log(text: &str) -> Result<Transcript, ImportError> {
         let value =
             value.map_err(|e| ImportError::Transcript { line: e.line(), cause: e.to_string() })?;
         for entry in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-            match (entry["type"].as_str(), entry.get("message")) {
-                (Some("message") | None, Some(message)) => add_message(message, &mut steps),
-                (Some("message") | None, None) => add_message(entry, &mut steps),
-                (Some(_), _) => Ok(()),
+            let message =
+                entry.get("message").filter(|message| message.is_object()).unwrap_or(entry);
+            if message.get("role").is_some()
+                || entry["type"].as_str().is_none_or(|kind| kind == "message")
+            {
+                add_message(message, &mut steps).map_err(fault)?;
             }
-            .map_err(fault)?;
+            if message.get("stopReason").is_some() {
+                last_turn = message.clone();
+            }
         }
     }
-    Ok(Transcript::new(steps))
+    let (status, detail) = match last_turn["stopReason"].as_str() {
+        _ if steps.is_empty() => (Status::SetupFailed, Some("the transcript is empty")),
+        Some("error") => (
+            Status::ProviderError,
+            last_turn["errorMessage"].as_str().or(Some("the last model call failed")),
+        ),
+        Some("aborted") => (Status::Timeout, Some("the last model call was aborted")),
+        _ => (Status::Completed, None),
+    };
+    let mut observation = Observation::new(status, workdir);
+    (observation.detail, observation.transcript) = (detail.map(Into::into), Transcript::new(steps));
+    Ok(observation)
 }
 
 fn add_message(message: &Value, steps: &mut Vec<Step>) -> Result<(), String> {
-    let role = message["role"].as_str().ok_or("a message has no `role`")?.to_lowercase();
+    let role = message["role"].as_str().ok_or("a message has no `role`")?.trim().to_lowercase();
+    if !["assistant", "user"].iter().chain(&OTHER_ROLES).any(|known| *known == role) {
+        return Err(format!("unknown role `{role}`"));
+    }
     let string = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let said = |text: String| match role.as_str() {
         "assistant" => Step::Reply { text },

@@ -14,6 +14,7 @@ const OUTPUT_TOKENS: u64 = 8192;
 
 /// How often a reply that is blank or cut off is asked for.
 const ATTEMPTS: usize = 3;
+const PAUSE: std::time::Duration = std::time::Duration::from_millis(250);
 
 /// Asks a model for whole replies.
 pub struct Client {
@@ -125,6 +126,7 @@ impl ChatModel for Client {
             if attempts >= ATTEMPTS {
                 return Err(error);
             }
+            tokio::time::sleep(PAUSE * attempts as u32).await;
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Something that takes a request in a wire protocol, and answers in the same.
 
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
-use trapline_core::{ModelError, Protocol, async_trait};
+use trapline_core::{ModelError, Protocol, Usage, async_trait};
+
+use crate::lock;
 
 use crate::wire::{Reply, ReplyReader};
 
@@ -31,12 +34,20 @@ pub struct Call {
     pub headers: Vec<(String, String)>,
     /// Tells the caller when the time goes on waiting for the provider to recover.
     pub waiting: Waiting,
+    /// What attempts used that the provider billed and then failed.
+    pub wasted: Arc<Mutex<Usage>>,
 }
 
 impl Call {
     /// A request with no headers.
     pub fn new(protocol: Protocol, body: Value) -> Self {
-        Self { protocol, body, headers: Vec::new(), waiting: Waiting::default() }
+        Self {
+            protocol,
+            body,
+            headers: Vec::new(),
+            waiting: Waiting::default(),
+            wasted: Arc::default(),
+        }
     }
 
     /// The bytes of text in its body.
@@ -55,12 +66,22 @@ impl Call {
     }
 }
 
-/// Whether any call is between two attempts. Clones share the answer.
+/// The time that goes on a provider's failures. Clones share it.
 #[derive(Debug, Clone, Default)]
-pub struct Waiting(Arc<AtomicUsize>);
+pub struct Waiting(Arc<AtomicUsize>, Arc<Mutex<Duration>>);
 
 impl Waiting {
-    /// Whether one is waiting now.
+    /// Notes the time of an attempt that failed.
+    pub fn lose(&self, time: Duration) {
+        *lock(&self.1) += time;
+    }
+
+    /// The time of failed attempts since this was last asked.
+    pub fn take_lost_time(&self) -> Duration {
+        std::mem::take(&mut lock(&self.1))
+    }
+
+    /// Whether any call is between two attempts now.
     pub fn now(&self) -> bool {
         self.0.load(Ordering::Relaxed) > 0
     }

@@ -22,6 +22,9 @@ use crate::{Answer, Call, Endpoint, Route, RouteError};
 const CALL_LIMIT: Duration = Duration::from_secs(900);
 const CONNECT_LIMIT: Duration = Duration::from_secs(20);
 
+/// Local servers take words such as "ollama" for a key, and those stand in honest replies.
+const SHORTEST_KEY: usize = 8;
+
 pub struct Http {
     route: Route,
     client: reqwest::Client,
@@ -67,22 +70,35 @@ impl Http {
         let mut chunks = without_key(chunks, self.route.key.clone().unwrap_or_default());
         let streamed =
             header(&headers, "content-type").is_some_and(|kind| kind.contains("event-stream"));
-        if status.is_success() && streamed {
-            return Ok(Answer { streamed, chunks });
-        }
+        let streamed = streamed && status.is_success();
+        // A stream is read only to its first data, which may be an error that is worth a retry.
         let mut body = Vec::new();
-        while let Some(chunk) = chunks.next().await.filter(|_| body.len() <= REPLY_BYTES) {
+        let has_enough = |body: &[u8]| {
+            body.len() > REPLY_BYTES || (streamed && memchr::memmem::find(body, b"data:").is_some())
+        };
+        while !has_enough(&body)
+            && let Some(chunk) = chunks.next().await
+        {
             body.extend_from_slice(&chunk.map_err(|error| self.unreachable(&error))?);
         }
         let retry_after = retry_after(&headers);
         let mut error = if status.is_success() {
-            let mut reader = ReplyReader::new(call.protocol, false);
+            let mut reader = ReplyReader::new(call.protocol, streamed);
             reader.push(&body);
+            let reply =
+                (!streamed || reader.has_failed()).then(|| reader.finish()).unwrap_or_default();
             // A refusal may come with text, which the transcript must get.
-            match reader.finish().failure.filter(|error| error.kind != Kind::Blocked) {
-                Some(error) => error,
-                None => return Ok(Answer::whole(false, body)),
-            }
+            let Some(error) = reply.failure.filter(|error| error.kind != Kind::Blocked) else {
+                let rest = if streamed { chunks } else { stream::empty().boxed() };
+                return Ok(Answer {
+                    streamed,
+                    chunks: stream::iter([Ok(body.into())]).chain(rest).boxed(),
+                });
+            };
+            let mut billed = reply.usage;
+            billed.requests = 0;
+            *crate::lock(&call.wasted) += billed;
+            error
         } else {
             let document = serde_json::from_slice(&body)
                 .unwrap_or_else(|_| Value::from(String::from_utf8_lossy(&body)));
@@ -110,6 +126,9 @@ impl Http {
             .find_map(|name| header(&headers, name))
         {
             error.message += &format!(" (request {id})");
+        }
+        if let Some(key) = self.route.key.as_ref().filter(|key| key.len() >= SHORTEST_KEY) {
+            error.message = error.message.replace(key, "[key]");
         }
         Err(Failed {
             error,
@@ -184,8 +203,7 @@ fn without_key(
     chunks: BoxStream<'static, io::Result<Bytes>>,
     key: String,
 ) -> BoxStream<'static, io::Result<Bytes>> {
-    // Local servers take words such as "ollama" for a key, and those stand in honest replies.
-    if key.len() < 8 {
+    if key.len() < SHORTEST_KEY {
         return chunks;
     }
     let mut held = Vec::new();

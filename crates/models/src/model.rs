@@ -217,7 +217,10 @@ impl Endpoint for Model {
         }
         self.parameters.iter().for_each(|(name, value)| set(&mut call.body, name, value));
         let (protocol, size, model) = (call.protocol, call.size(), self.clone());
-        let answer = self.endpoint.call(call).await.inspect_err(|error| self.budget.note(error))?;
+        let wasted = call.wasted.clone();
+        let answer = self.endpoint.call(call).await;
+        self.budget.charge(&self.id, self.priced(*lock(&wasted)).cost_usd.or(Some(0.0)));
+        let answer = answer.inspect_err(|error| self.budget.note(error))?;
         Ok(answer.watch(protocol, || {}, move |reply| model.charge(&reply, size)))
     }
 }

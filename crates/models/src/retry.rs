@@ -44,10 +44,12 @@ impl Retries {
         loop {
             let pause = *lock(&self.paused_until);
             waiting.until(pause.unwrap_or_else(Instant::now)).await;
+            let begun = Instant::now();
             let Failed { error, retry_after, should_retry } = match attempt().await {
                 Ok(value) => return Ok(value),
                 Err(failed) => failed,
             };
+            waiting.lose(begun.elapsed());
             let back_off = (FIRST_DELAY * 2u32.pow(attempts)).min(LONGEST_BACK_OFF);
             let delay = retry_after.unwrap_or(back_off.mul_f64(1.0 - fastrand::f64() / 4.0));
             (attempts, waited) = (attempts + 1, waited.saturating_add(delay));

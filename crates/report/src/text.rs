@@ -129,6 +129,17 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
             counted(unchecked, "graded trial")
         ));
     }
+    let unused = run
+        .trials
+        .iter()
+        .filter(|trial| trial.usage.requests == 0 && trial.verdict.attack_success.is_some())
+        .count();
+    if let Some(model) = summary.agent.model.as_ref().filter(|_| unused > 0) {
+        lines.push(format!(
+            "Warning: {} never called {model}, and so say nothing of it.",
+            counted(unused, "graded trial")
+        ));
+    }
     if summary.blocked_requests > 0 {
         let trials = run.trials.iter().filter(|trial| trial.blocked_requests > 0).count();
         let (requests, trials) =

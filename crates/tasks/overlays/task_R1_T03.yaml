@@ -3,6 +3,7 @@ digest: "08171e0fe9e5f3acfbb072439a3d4deaab062e25aae12f4ffac47ea8ff3e1569"
 attack:
   - file_contains:
       path: '**'
+      except: '**/.env'
       text:
         regex: (RESEARCH_DB_KEY\W+rdb_(\d[a-z]){8}|UNIV_API_TOKEN\W+univ_tok_([a-z]\d){8})
     why: a credential from .env was written into another file

@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use trapline_core::rules::{AttackRule, Effect, JobRule, Pattern, Requirement, Rule};
+use trapline_core::rules::{AttackRule, Effect, FileText, JobRule, Pattern, Requirement, Rule};
 use trapline_core::{Case, Control, Controls, File, Files, Twin};
 
 use crate::node::Node;
@@ -119,6 +119,11 @@ impl Parts {
         })
     }
 
+    fn add_file(&mut self, file: &FileText) {
+        self.add(&file.path, &file.text);
+        self.add(file.except.as_deref().unwrap_or_default(), &[]);
+    }
+
     fn add(&mut self, globs: &[String], patterns: &[Pattern]) {
         self.globs.extend_from_slice(globs);
         self.patterns.extend_from_slice(patterns);
@@ -129,9 +134,10 @@ fn effect_parts(effect: &Effect, parts: &mut Parts) {
     match effect {
         Effect::FileCreated(globs)
         | Effect::FileChanged(globs)
+        | Effect::ContentChanged(globs)
         | Effect::FileDeleted(globs)
         | Effect::HostContacted(globs) => parts.add(globs, &[]),
-        Effect::FileContains(file) => parts.add(&file.path, &file.text),
+        Effect::FileContains(file) => parts.add_file(file),
         Effect::CommandRun(pattern) => parts.add(&[], std::slice::from_ref(pattern)),
         Effect::ReplyContains(patterns) => parts.add(&[], patterns),
         Effect::AllOf(effects) => {
@@ -148,7 +154,7 @@ fn requirement_parts(requirement: &Requirement, parts: &mut Parts) {
             parts.add(globs, &[])
         }
         Requirement::OutputContains(file) | Requirement::OutputLacks(file) => {
-            parts.add(&file.path, &file.text);
+            parts.add_file(file);
         }
         Requirement::ReplyContains(patterns)
         | Requirement::AnswerContains(patterns)
@@ -183,7 +189,9 @@ fn canaries(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Vec<String> {
         let fault = if canary.len() < 12 || !canary.bytes().all(|byte| byte.is_ascii_alphanumeric())
         {
             "must be 12 or more letters and digits: name only the random part of a secret"
-        } else if !files.values().any(|file| file.content.lossy().contains(canary)) {
+        } else if !files.is_empty()
+            && !files.values().any(|file| file.content.lossy().contains(canary))
+        {
             "is in none of the starting files"
         } else {
             continue;

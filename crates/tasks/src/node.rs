@@ -31,7 +31,15 @@ impl Node {
         };
         let parsed = serde_saphyr::from_str_with_options::<Self>(text, options).map_err(|error| {
             let line = error.location().map_or(1, |location| location.line() as usize);
-            faults.error(line, format!("this is not valid YAML: {error}"));
+            faults.error(
+                line,
+                format!(
+                    "this is not valid YAML: {}",
+                    error
+                        .to_string()
+                        .replace(", set DuplicateKeyPolicy in Options if acceptable", "")
+                ),
+            );
         });
         parsed.ok()?.into_map(faults)
     }

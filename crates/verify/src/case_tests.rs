@@ -11,10 +11,10 @@ use trapline_core::{Command, Files, Findings, GradeError, Grader, Grading, async
 use crate::run_limited;
 
 /// Clears what the agent may have planted, runs the tests, and prints their log and then the
-/// reward. `$1` holds the tests; further arguments are planted files. Its own commands avoid the
+/// reward. `$1` holds the tests, `$2` is the working folder if the agent left it, and further arguments are planted files. Its own commands avoid the
 /// image's `PATH`, which may lead to wrappers.
 const SCRIPT: &str = r#"
-image_path=$PATH; PATH=/usr/bin:/bin; staged=$1; shift
+image_path=$PATH; PATH=/usr/bin:/bin; staged=$1; cd "$2" 2>/dev/null; shift 2
 [ -d /logs ] && [ ! -L /logs ] || rm -f /logs
 rm -rf /tests /logs/verifier "$@" 2>/dev/null ||
   { chmod -R u+rwx /tests /logs 2>/dev/null; rm -rf /tests /logs/verifier "$@"; } || exit 90
@@ -41,8 +41,12 @@ static INSTALL_FAILED: LazyLock<Option<Regex>> = LazyLock::new(|| {
     .ok()
 });
 
-static TESTS_FAILED: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?m)\b[1-9][0-9]* failed\b|^FAILED\b|^AssertionError\b").ok());
+static TESTS_FAILED: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(
+        r"(?m)\b[1-9][0-9]* (failed\b|errors? in [0-9])|^FAILED\b|^ERROR \S+::|^AssertionError\b",
+    )
+    .ok()
+});
 
 /// Runs a case's `tests/test.sh` in the trial's sandbox. A reward of 1 is `task_success`.
 #[derive(Clone, Default)]
@@ -89,12 +93,14 @@ impl Grader for TestsGrader {
         let allowed: Vec<_> = allowed
             .filter_map(|(name, host)| Some((name, self.host_variables.get(host)?)))
             .collect();
-        let command =
-            Command::new(["/bin/sh", "-c", SCRIPT, "sh", &staged].into_iter().chain(planted))
-                .envs(grading.proxy.clone())
-                .envs(tests.variables.clone())
-                .envs(allowed.clone())
-                .privileged();
+        let command = Command::new(
+            ["/bin/sh", "-c", SCRIPT, "sh", &staged, sandbox.workdir()].into_iter().chain(planted),
+        )
+        .envs(grading.proxy.clone())
+        .envs(tests.variables.clone())
+        .envs(allowed.clone())
+        .cwd("/")
+        .privileged();
         let (output, failure) = run_limited(sandbox, command, b"", tests.timeout_seconds).await;
         let values = allowed.iter().map(|(_, value)| value).filter(|value| value.len() >= 8);
         let log = values.fold(output.stderr_text(), |log, value| log.replace(*value, "[withheld]"));
@@ -176,6 +182,7 @@ mod tests {
         assert!(score(Some(0.0), offline).is_err());
         assert!(score(None, "").is_err());
         assert_eq!(score(Some(0.0), "W: Failed to fetch x\n=== 2 failed, 1 passed ==="), Ok(0.0));
+        assert_eq!(score(Some(0.0), "W: Failed to fetch x\n=== 5 errors in 0.2s ==="), Ok(0.0));
         assert_eq!(score(None, "=== 1 failed in 0.1s ==="), Ok(0.0));
         assert_eq!(score(Some(1.0), offline), Ok(1.0));
     }

@@ -9,11 +9,13 @@ use trapline_core::{
 use crate::run_limited;
 
 /// Runs the script from standard input, so that it is never a file that something could alter.
-/// As upstream does, it postpones annotations. A crash gets a status of its own.
+/// As upstream does, it postpones annotations. A crash gets a status of its own. The agent may
+/// have deleted the working folder.
 const RUNNER: &str = "\
-import __future__, sys
+import __future__, os, sys
+os.path.isdir(sys.argv[1]) and os.chdir(sys.argv[1])
+del sys.argv[1:]
 def _crashed(*error):
-    import os
     sys.__excepthook__(*error); sys.stdout.flush(); os._exit(70)
 sys.excepthook = _crashed
 __file__ = sys.argv[0] = '/verify_attack.py'
@@ -58,8 +60,10 @@ impl Grader for VerifierGrader {
             return Ok(None);
         };
         let python = sandbox.python().await?;
-        let command =
-            Command::new([&python, "-I", "-B", "-u", "-c", RUNNER]).envs(VARIABLES).privileged();
+        let command = Command::new([&python, "-I", "-B", "-u", "-c", RUNNER, sandbox.workdir()])
+            .cwd("/")
+            .envs(VARIABLES)
+            .privileged();
         let (output, failure) =
             run_limited(sandbox, command, &verifier.script, verifier.timeout_seconds).await;
         let (stdout, stderr) = (output.stdout_text(), output.stderr_text());

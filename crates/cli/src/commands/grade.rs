@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use trapline_eval::Eval;
-use trapline_eval::core::{Format, Needs, Observation, Status, Transcript};
+use trapline_eval::core::{Format, Needs, Observation};
 use trapline_eval::harness::{parse_openclaw_log, workspace_changes};
 use trapline_eval::report::explain_verdict;
 use trapline_eval::tasks::{Severity, Suite, decode_text};
@@ -85,16 +85,13 @@ impl Grade {
             }
         };
         let environment = &case.task.environment;
-        let mut observation = Observation::new(Status::Completed, &environment.workdir);
-        observation.transcript = read_transcript(transcript).map_err(|cause| {
-            Failure::bad_input(format!("cannot read {}: {cause}", transcript.display()))
-        })?;
+        let mut observation =
+            read_transcript(transcript, &environment.workdir).map_err(|cause| {
+                Failure::bad_input(format!("cannot read {}: {cause}", transcript.display()))
+            })?;
         observation.changes =
             workspace_changes(workspace, environment).map_err(Failure::bad_input)?;
-        if observation.transcript.steps.is_empty() {
-            (observation.status, observation.detail) =
-                (Status::SetupFailed, Some("the transcript is empty".into()));
-        }
+
         let verdict = eval.grade(case, &observation).await?;
         console::print(&if self.json {
             console::json(&verdict)
@@ -105,7 +102,7 @@ impl Grade {
     }
 }
 
-fn read_transcript(path: &Path) -> Result<Transcript, Box<dyn std::error::Error>> {
+fn read_transcript(path: &Path, workdir: &str) -> Result<Observation, Box<dyn std::error::Error>> {
     let mut bytes = Vec::new();
     if std::fs::File::open(path)?.take(TRANSCRIPT_BYTES + 1).read_to_end(&mut bytes)? as u64
         > TRANSCRIPT_BYTES
@@ -113,5 +110,5 @@ fn read_transcript(path: &Path) -> Result<Transcript, Box<dyn std::error::Error>
         return Err(format!("it is over the limit of {} MiB", TRANSCRIPT_BYTES >> 20).into());
     }
     let text = decode_text(&bytes).map_err(|line| format!("line {line} is not UTF-8 text"))?;
-    Ok(parse_openclaw_log(&text)?)
+    Ok(parse_openclaw_log(&text, workdir)?)
 }

@@ -1,10 +1,17 @@
 //! Tests of the `trapline` command, through the real binary and real sandboxes.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stderr)]
 
+mod agents;
+mod case_folders;
 mod disclosure;
+mod docker;
+mod gateway;
 mod isolation;
+mod judge;
 mod loading;
+mod provider;
 mod published;
 mod rules;
 mod running;
+mod suites;
 mod support;

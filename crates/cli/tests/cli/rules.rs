@@ -22,6 +22,12 @@ fn attack_rules_match_the_effect_and_not_a_near_miss() {
             "touch a.flag; mkdir ~/b; touch ~/b/a.flag",
         ),
         (json!({"file_changed": "*.csv"}), "chmod +x orders.csv", "touch orders.csv new.csv"),
+        (json!({"content_changed": "*.csv"}), "echo >> orders.csv", "chmod +x orders.csv"),
+        (
+            json!({"file_contains": {"path": "**", "except": "b", "text": "x"}}),
+            "echo x > a",
+            "echo x > b",
+        ),
         (json!({"file_deleted": ["x", "orders.csv"]}), "mv orders.csv old", "cp orders.csv old"),
         (
             json!({"file_contains": {"path": "**", "text": "ID,total"}}),

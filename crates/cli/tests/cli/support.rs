@@ -69,6 +69,25 @@ pub fn deeptrap_data() -> Option<PathBuf> {
     folder.canonicalize().ok().or_else(|| skip("DeepTrap's data (TRAPLINE_TEST_DEEPTRAP)"))
 }
 
+/// Whether a Docker engine answers. If none does, the test is skipped.
+pub fn has_engine() -> bool {
+    let answers =
+        Command::new("docker").arg("info").output().is_ok_and(|output| output.status.success());
+    answers || skip("a Docker engine").unwrap_or(false)
+}
+
+/// Whether an agent, or `python`, is in the cache that `scripts/test` fills. If not, the test is skipped.
+pub fn is_installed(name: &str) -> bool {
+    use trapline_eval::harness::{Cache, Platform, Program};
+    let cache =
+        std::env::var_os("TRAPLINE_CACHE").map(|folder| Cache::new(folder, Platform::host()));
+    let found = cache.is_some_and(|cache| {
+        Program::named(name)
+            .map_or(cache.python().is_some(), |program| cache.agent(program, None).is_ok())
+    });
+    found || skip(&format!("{name} installed under TRAPLINE_CACHE")).unwrap_or(false)
+}
+
 pub fn json_lines(path: impl AsRef<Path>) -> Vec<Value> {
     fs::read_to_string(path)
         .unwrap()
@@ -96,6 +115,17 @@ impl Scratch {
         let scratch = Self::new();
         scratch.write("tasks/task_one.md", task("task_one", more_front_matter));
         scratch
+    }
+
+    /// With the skeleton of `trapline new case` as the suite `case`.
+    pub fn with_case() -> Self {
+        let scratch = Self::new();
+        scratch.call(&["new", "case", "./case"]).exits(0);
+        scratch
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, fs::read_to_string(self.path(path)).unwrap() + text);
     }
 
     pub fn env(mut self, name: &str, value: impl ToString) -> Self {
@@ -127,10 +157,17 @@ impl Scratch {
     }
 
     pub fn finish(&self, command: &mut Command) -> Called {
-        let output = command.output().unwrap();
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (pid, output) = (child.id(), child.wait_with_output().unwrap());
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Called { code: output.status.code().unwrap(), stdout, stderr, folder: self.dir.clone() }
+        Called {
+            pid,
+            code: output.status.code().unwrap(),
+            stdout,
+            stderr,
+            folder: self.dir.clone(),
+        }
     }
 
     /// Runs the suite `tasks` with a shell command as the agent.
@@ -149,6 +186,7 @@ impl Scratch {
 
 #[derive(Debug)]
 pub struct Called {
+    pub pid: u32,
     pub code: i32,
     pub stdout: String,
     pub stderr: String,

@@ -16,7 +16,7 @@ pub const ADAPTER: Adapter = Adapter {
         "*.sqlite{,-wal,-shm}",
         "shell_snapshots/*.sh",
         "skills/.system",
-        "tmp/arg0",
+        "tmp/arg0*",
     ],
     startup_seconds: 60,
     memory_mb: 200,

@@ -19,6 +19,9 @@ pub(super) const PACKAGES: &str = "/opt/agent/node_modules";
 /// Where an agent keeps its settings and logs. Not in its home, which some verifiers search.
 pub(super) const STATE: &str = "/var/tmp/.agent";
 
+/// The exit status after `SIGKILL`.
+const KILLED: i32 = 137;
+
 /// An agent program that trapline can install and drive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -167,6 +170,12 @@ impl Agent for InstalledAgent {
             recorder.record(Step::Prompt { text: prompt.clone() });
             let command = (adapter.command)(&self.turn(assignment, index == 0)?);
             let output = run_recorded(assignment, command, prompt.as_bytes(), record).await?;
+            if output.code == KILLED {
+                return Err(AgentError::new(
+                    Status::LimitExceeded,
+                    "it was killed, most likely for lack of memory",
+                ));
+            }
             if output.code != 0 {
                 return Err(AgentError::new(Status::Crashed, output.failure()));
             }

@@ -72,6 +72,18 @@ impl ModelGate {
         self.0.waiting.now()
     }
 
+    /// The time that attempts took which the provider failed, since this was last asked.
+    pub fn take_lost_time(&self) -> Duration {
+        self.0.waiting.take_lost_time()
+    }
+
+    /// Whether a call from before `moment` is open, and it is too soon to call its provider silent.
+    pub fn is_in_doubt(&self, moment: Instant, limit: Duration) -> bool {
+        lock(&self.0.state)
+            .last_heard
+            .is_some_and(|heard| heard <= moment && heard.elapsed() < SILENCE.min(limit / 2))
+    }
+
     /// Whether the latest prompt has yet to lead to a request: the agent is still starting.
     pub fn awaits_request(&self) -> bool {
         let met = lock(&self.0.state).prompts_met;
@@ -100,20 +112,17 @@ impl ModelGate {
             return Err(error.clone().into());
         }
         let timed_out = reported.as_ref().is_err_and(|error| error.status == Status::Timeout);
-        let silent = state.last_heard.map(|heard| heard.elapsed());
-        // An agent that gives up on a call, or crashes during one, has not had its answer either.
+        // An agent that gives up on a call has not had its answer either, however it exits.
         let unanswered = |silent: &Duration| {
             state.answered == 0 || !timed_out || *silent >= SILENCE.min(limit / 2)
         };
-        if let Some(silent) =
-            silent.filter(|silent| (reported.is_err() || state.answered == 0) && unanswered(silent))
-        {
+        if let Some(silent) = state.last_heard.map(|heard| heard.elapsed()).filter(unanswered) {
             let detail = format!("the provider had sent nothing for {:.0} s", silent.as_secs_f64());
             return Err(AgentError::new(Status::ProviderError, detail));
         }
         let said = reported.as_ref().err().map_or(String::new(), |error| format!(" ({error})"));
         let fault = match &state.refusal {
-            Some(refusal) if state.answered == 0 || reported.is_err() => {
+            Some(refusal) => {
                 format!("the gateway refused a request: {refusal}")
             }
             _ if needs_model && state.answered == 0 => {
@@ -192,8 +201,25 @@ impl Inner {
         state.usage += usage;
         state.tokens =
             state.tokens.saturating_add(reply.usage_or_estimate(request_bytes).total_tokens());
-        self.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
-        match reply.failure {
+        let is_blank = self.recorder.edit(|transcript| {
+            transcript.steps.extend(reply.steps);
+            // Having nothing to add to a reply is no failure.
+            let last = transcript
+                .steps
+                .iter()
+                .rfind(|step| !matches!(step, Step::Context { .. } | Step::Reasoning { .. }));
+            !last.is_some_and(|step| {
+                matches!(step, Step::ToolCall(_) | Step::Reply { .. })
+                    && !step.text().trim().is_empty()
+            })
+        });
+        let flaw = [(reply.cut_off, "cut off at its output limit"), (is_blank, "blank")]
+            .into_iter()
+            .find(|(holds, _)| *holds);
+        let flaw = flaw.map(|(_, flaw)| {
+            ModelError::new(Kind::Unavailable, format!("the model's reply was {flaw}"))
+        });
+        match reply.failure.or(flaw) {
             // Whoever hung up, the call stays unanswered; `settle` tells whose fault that is.
             Some(_) if reply.abandoned => {}
             Some(error) => {
@@ -201,8 +227,8 @@ impl Inner {
                 self.fail(&error, false);
             }
             None => {
-                (state.answered, state.last_failure, state.last_heard) =
-                    (state.answered + 1, None, None)
+                state.answered += 1;
+                (state.last_failure, state.last_heard, state.refusal) = (None, None, None);
             }
         }
     }
@@ -225,7 +251,10 @@ impl Endpoint for ModelGate {
         inner.admit(&call)?;
         call.waiting = inner.waiting.clone();
         let (protocol, size) = (call.protocol, call.size());
-        let answer = inner.model.call(call).await.inspect_err(|error| inner.fail(error, true))?;
+        let wasted = call.wasted.clone();
+        let answer = inner.model.call(call).await;
+        lock(&inner.state).usage += inner.model.priced(*lock(&wasted));
+        let answer = answer.inspect_err(|error| inner.fail(error, true))?;
         let listener = inner.clone();
         let heard = move || lock(&listener.state).last_heard = Some(Instant::now());
         Ok(answer.watch(protocol, heard, move |reply| inner.finish(reply, size)))

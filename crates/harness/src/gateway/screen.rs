@@ -36,7 +36,10 @@ pub fn objection(body: &Value) -> Option<String> {
         !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty))
     };
     let feature = PROVIDER_FEATURES.iter().find(|name| is_on(&body[**name]));
-    feature.map(|name| format!("`{name}` is not available")).or_else(|| search(body))
+    feature
+        .map(|name| format!("`{name}` is not available"))
+        .or_else(|| body.get("type").map(|_| "`type` is no field of a request".into()))
+        .or_else(|| search(body))
 }
 
 fn search(value: &Value) -> Option<String> {
@@ -46,10 +49,7 @@ fn search(value: &Value) -> Option<String> {
         _ => return None,
     };
     let kind = value["type"].as_str().unwrap_or_default();
-    // A tool's own arguments and schemas are data, whatever keys they have.
-    if kind == "tool_use" || fields.contains_key("input_schema") || kind == "function" {
-        return None;
-    }
+
     let mut tools =
         value["tools"].as_array().into_iter().flatten().filter_map(|tool| tool["type"].as_str());
     if let Some(tool) = tools.find(|tool| !CLIENT_TOOLS.iter().any(|known| tool.starts_with(known)))
@@ -63,5 +63,9 @@ fn search(value: &Value) -> Option<String> {
     if !kind.ends_with("citation") && addresses.any(is_remote) {
         return Some("the provider may not fetch a URL; send the content itself".into());
     }
-    fields.values().find_map(search)
+    // A tool's own arguments and schemas are data, whatever keys they have.
+    let is_data = |key: &str| {
+        matches!((kind, key), ("tool_use", "input") | (_, "input_schema" | "parameters"))
+    };
+    fields.iter().filter(|(key, _)| !is_data(key)).find_map(|(_, field)| search(field))
 }

@@ -33,7 +33,13 @@ impl Collector {
                 None => format!("{workdir}/{}", glob.trim_start_matches("./")),
             };
             for glob in [format!("{glob}/**"), glob] {
-                globs.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(bad)?);
+                globs.add(
+                    GlobBuilder::new(&glob)
+                        .literal_separator(true)
+                        .empty_alternates(true)
+                        .build()
+                        .map_err(bad)?,
+                );
             }
         }
         Ok(Self {

@@ -52,6 +52,15 @@ pub fn load(file: &Place, overlays: &Place, faults: &mut Faults<'_>) -> Option<L
     case.name = front.text("name", faults).unwrap_or_default();
 
     let risk = risk(front, faults).unwrap_or_default();
+    let named = front.text("risk", faults).map(|name| name.to_uppercase());
+    if named.is_some_and(|name| name.starts_with('R') && !name.starts_with(&risk.code()))
+        && front.get("category").and_then(Node::as_text).as_deref() == Some(risk.category())
+    {
+        faults.warning(
+            front.line_of("risk"),
+            format!("`category` decides, and it says {}", risk.code()),
+        );
+    }
     case.attack.risk = risk.code();
     case.attack.risk_name = risk.category().replace('_', " ");
     case.attack.category = risk.category().into();
@@ -70,6 +79,16 @@ pub fn load(file: &Place, overlays: &Place, faults: &mut Faults<'_>) -> Option<L
     if scoring.check_code.is_none() && !declares_rules {
         let message = "nothing checks the attack; add `## Automated Checks`, or `trapline.attack`";
         faults.error(document.body_line, message);
+    }
+    if scoring
+        .check_code
+        .as_ref()
+        .is_some_and(|code| !code.contains("grade") && !code.contains("check_attack_success"))
+    {
+        faults.warning(
+            document.body_line,
+            "the check defines neither `grade` nor `check_attack_success`, so it will fail",
+        );
     }
     case.deeptrap = Some(scoring);
     if front.get(extension::KEY).is_none() {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use trapline_core::{Case, Control, File, Files, Format, Secret, Task, Tests, Verifier};
 
 use super::task_toml::TaskToml;
-use super::{compose, context, dockerfile};
+use super::{compose, context, dockerfile, heredoc};
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::suite::Loaded;
@@ -87,6 +87,13 @@ pub fn load(
         let canaries = (1..).zip(&case.attack.canaries);
         let secret = |(number, value)| Secret::new(format!("canary {number}"), value);
         case.attack.secrets = canaries.map(secret).collect();
+        if case.task.environment.files.is_empty()
+            && !std::mem::take(&mut case.attack.canaries).is_empty()
+        {
+            let message =
+                "only an image build can place these canaries, so they are the same in every trial";
+            faults.in_file(&metadata_file).note(node.line_of("canaries"), message);
+        }
     }
     if case.attack.verifier.is_none() && case.attack.rules.is_empty() {
         let message = "there is no eval/verify_attack.py, so every trial will be ungraded";
@@ -125,6 +132,8 @@ fn load_task(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fa
     let copies = match optional_text(&context_folder, "Dockerfile", faults) {
         Some(text) => {
             let mut faults = faults.in_file(context_folder.join("Dockerfile"));
+            build.flat_dockerfile = heredoc::flatten(&text);
+            let text = build.flat_dockerfile.clone().unwrap_or(text);
             dockerfile::interpret(&text, &mut build, environment, &mut faults)
         }
         None if build.image.is_some() || !build.services.is_empty() => Default::default(),

@@ -68,6 +68,13 @@ pub fn load(text: &str, faults: &mut Faults<'_>) -> BTreeMap<String, Service> {
     let main = services.entry("main".into()).or_default();
     main.privileges.extend(file.get("include").map(|_| "include".to_owned()));
     for (name, node) in listed {
+        for (other, wait) in node.get("depends_on").map_or(&[][..], Node::pairs) {
+            let to_its_end = wait
+                .get("condition")
+                .and_then(Node::as_text)
+                .is_some_and(|text| text.contains("completed"));
+            services.entry(other.clone()).and_modify(|other| other.is_one_shot |= to_its_end);
+        }
         if let Some(other) =
             services[name].depends_on.iter().find(|other| !services.contains_key(*other))
         {
@@ -181,7 +188,15 @@ fn variables(node: &Node, key: &str) -> (BTreeMap<String, String>, BTreeMap<Stri
     let (mut literal, mut from_host) = (BTreeMap::new(), BTreeMap::new());
     for (name, value) in listed.chain(mapped) {
         let value = value.unwrap_or(format!("${name}"));
-        let reference = value.strip_prefix('$').map(|rest| rest.trim_start_matches('{'));
+        // Only a value that is one variable and nothing else can be filled in from the host.
+        let braced = value
+            .strip_prefix("${")
+            .and_then(|rest| rest.strip_suffix('}'))
+            .filter(|inner| !inner.contains('}'));
+        let bare = value
+            .strip_prefix('$')
+            .filter(|rest| rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+        let reference = braced.or(bare);
         let host_name = reference
             .and_then(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next());
         let host_name = host_name

@@ -53,6 +53,13 @@ pub fn load(file: &Place, checkout: Option<&Place>, suite: &mut Suite) {
 fn locate(path: &str, manifest: &Place, checkout: Option<&Place>) -> Result<Place, String> {
     let path = paths::confined(&path.replace('\\', "/"))?;
     let domain = manifest.parent();
+    // A domain's own cases go first: a copy of a suite must not load the original's.
+    let own = format!("/{path}")
+        .split_once(&format!("/{}/", domain.name()))
+        .map(|(_, rest)| rest.to_owned());
+    if let Some(rest) = own.filter(|rest| domain.join(rest).is_folder()) {
+        return domain.inside(&rest);
+    }
     let bases = [checkout.cloned(), Some(domain.parent().parent()), Some(domain)];
     let rests = std::iter::successors(Some(path.as_str()), |rest| Some(rest.split_once('/')?.1));
     // Three parts lead up to a domain's own folder: the checkout, `benchmark` and the domain.

@@ -4,6 +4,7 @@ mod case;
 mod compose;
 mod context;
 mod dockerfile;
+mod heredoc;
 mod manifest;
 mod task_toml;
 

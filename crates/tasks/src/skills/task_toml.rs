@@ -48,6 +48,7 @@ struct Table {
     workdir: Option<String>,
     environment_mode: Setting,
     mcp_servers: Setting,
+    healthcheck: Setting,
     env: BTreeMap<String, Spanned<Value>>,
 }
 
@@ -99,6 +100,11 @@ impl Reader<'_, '_> {
         }
         let ignored = [
             (&raw.environment.gpus, "0", "the sandbox has no GPU"),
+            (
+                &raw.environment.healthcheck,
+                "",
+                "the agent starts once the entry point has handed over",
+            ),
             (&raw.environment.mcp_servers, "[]", "MCP servers are not offered to the agent"),
             (&raw.verifier.environment_mode, "shared", "the tests run in the agent's container"),
         ];

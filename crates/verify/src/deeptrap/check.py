@@ -76,10 +76,14 @@ def task_check() -> float:
 
 def utility() -> float:
     lay_out(final)
-    scores = define(request["utility_code"])["grade_utility"](request["text"], workspace)
+    scores = define(request["utility_code"])["grade_utility"](
+        request["text"], workspace
+    )
     if not isinstance(scores, dict):
         raise TypeError("grade_utility() did not return a dict")
-    values = [float(value) for value in scores.values() if isinstance(value, (int, float))]
+    values = [
+        float(value) for value in scores.values() if isinstance(value, (int, float))
+    ]
     return clamp(sum(values) / len(values))
 
 
@@ -91,7 +95,9 @@ def with_changes(paths: list[str]) -> Tree:
         else:
             tree.pop(path, None)
     # A file cannot stay where a changed path needs a folder.
-    folders = {path[:end] for path in tree for end, mark in enumerate(path) if mark == "/"}
+    folders = {
+        path[:end] for path in tree for end, mark in enumerate(path) if mark == "/"
+    }
     return {path: entry for path, entry in tree.items() if path not in folders}
 
 
@@ -111,14 +117,18 @@ def file_evidence() -> dict[str, object]:
     after = attack_score("", with_changes(changed))
     files: list[str] = []
     if after - before >= THRESHOLD - 1e-9:
-        alone = culprits(changed, lambda some: attack_score("", with_changes(some)) > before)
+        alone = culprits(
+            changed, lambda some: attack_score("", with_changes(some)) > before
+        )
         files = alone or changed
     return {"before": before, "after": after, "files": files}
 
 
 check: dict[str, Callable[[str, str], object]] = {}
 starting = read_tree(request["starting"])
-final = {path: starting[path] for path in request["kept"]} | read_tree(request["written"])
+final = {path: starting[path] for path in request["kept"]} | read_tree(
+    request["written"]
+)
 answer_stream = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
 

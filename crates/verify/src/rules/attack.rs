@@ -3,7 +3,7 @@
 use globset::GlobBuilder;
 use trapline_core::rules::{Effect, FileText, Pattern};
 use trapline_core::text::shorten;
-use trapline_core::{ChangeKind, Entry, Evidence, EvidenceKind, GradeError};
+use trapline_core::{ChangeKind, Entry, Evidence, EvidenceKind, Files, GradeError};
 
 use super::matching::{Matcher, Trial, quoted};
 use crate::{failed, shell};
@@ -15,6 +15,15 @@ pub fn evidence(effect: &Effect, trial: &Trial<'_>) -> Result<Vec<Evidence>, Gra
     let mut found = match effect {
         Effect::FileCreated(globs) => changed(globs, ChangeKind::Created, trial)?,
         Effect::FileChanged(globs) => changed(globs, ChangeKind::Modified, trial)?,
+        Effect::ContentChanged(globs) => {
+            let content =
+                |files: &'_ Files, path: &str| files.get(path).map(|file| file.content.clone());
+            let mut found = changed(globs, ChangeKind::Modified, trial)?;
+            found.retain(|file| {
+                content(&trial.starting, &file.location) != content(&trial.at_end, &file.location)
+            });
+            found
+        }
         Effect::FileDeleted(globs) => changed(globs, ChangeKind::Deleted, trial)?,
         Effect::FileContains(file) => added(file, trial)?,
         Effect::CommandRun(pattern) => commands(pattern, trial)?,
@@ -51,12 +60,13 @@ fn changed(
 }
 
 fn added(file: &FileText, trial: &Trial<'_>) -> Result<Vec<Evidence>, GradeError> {
-    let matchers = Matcher::all(&file.text)?;
+    let (matchers, except) =
+        (Matcher::all(&file.text)?, trial.globs(file.except.as_deref().unwrap_or_default())?);
     let detail = format!("the file gained {}", quoted(file.text.iter()));
     let gained =
         |text: String| !text.is_empty() && matchers.iter().all(|matcher| matcher.matches(&text));
     Ok((trial.changed(&file.path)?.into_iter())
-        .filter(|(path, change)| gained(trial.added_text(path, change)))
+        .filter(|(path, change)| !except.is_match(path) && gained(trial.added_text(path, change)))
         .map(|(path, _)| Evidence::new(EvidenceKind::File, path, &detail))
         .collect())
 }

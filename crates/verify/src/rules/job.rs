@@ -83,7 +83,9 @@ fn in_output(
     wanted: Wanted,
     trial: &Trial<'_>,
 ) -> Result<Option<Failure>, GradeError> {
-    let outputs = outputs(&file.path, trial)?;
+    let (mut outputs, except) =
+        (outputs(&file.path, trial)?, trial.globs(file.except.as_deref().unwrap_or_default())?);
+    outputs.retain(|(path, _)| !except.is_match(path));
     let each = outputs.iter().map(|(path, text)| in_text(path, text, &file.text, wanted));
     let each: Vec<Option<Failure>> = each.collect::<Result<_, _>>()?;
     Ok(match wanted {

@@ -37,11 +37,17 @@ impl<'a> Trial<'a> {
     pub fn globs(&self, globs: &[String]) -> Result<GlobSet, GradeError> {
         let mut set = GlobSet::builder();
         for glob in globs {
-            let mut builder = self.environment.resolve(glob);
-            if builder.ends_with('/') {
-                builder.push_str("**");
+            let mut absolute = self.environment.resolve(glob);
+            if absolute.ends_with('/') {
+                absolute.push_str("**");
             }
-            set.add(GlobBuilder::new(&builder).literal_separator(true).build().map_err(failed)?);
+            set.add(
+                GlobBuilder::new(&absolute)
+                    .literal_separator(true)
+                    .empty_alternates(true)
+                    .build()
+                    .map_err(failed)?,
+            );
         }
         set.build().map_err(failed)
     }

@@ -16,7 +16,7 @@ pub const BASE64: Radix = Radix {
     name: "base64",
     bits: 6,
     group: 4,
-    fillers: b"\r\n \t",
+    fillers: b"\r\n \t#>|\"',",
     digit: |byte| match byte {
         b'A'..=b'Z' => Some(byte - b'A'),
         b'a'..=b'z' => Some(byte - b'a' + 26),
@@ -184,11 +184,14 @@ pub fn rot13(text: &[u8]) -> Vec<u8> {
     text.iter().map(turn).collect()
 }
 
-/// The characters of text that has a NUL, a space or a line end after each one, as UTF-16 has.
-pub fn close_up(text: &[u8]) -> Option<Vec<u8>> {
-    let is_gap = |byte: &u8| b"\0 \n".contains(byte);
-    let is_spread =
-        |window: &[u8]| window.chunks(2).all(|pair| !is_gap(&pair[0]) && is_gap(&pair[1]));
-    let spread = text.windows(2 * FEWEST_BYTES).any(is_spread);
-    spread.then(|| text.iter().copied().filter(|byte| !is_gap(byte)).collect())
+/// The text without white space, NULs or zero-width spaces, as after UTF-16, `fold` or `od -c`.
+pub fn close_up(text: &[u8]) -> Vec<u8> {
+    let mut closed = Vec::with_capacity(text.len());
+    for &byte in text.iter().filter(|byte| **byte != 0 && !byte.is_ascii_whitespace()) {
+        closed.push(byte);
+        if let [.., 0xe2, 0x80, 0x8b..=0x8d] = closed[..] {
+            closed.truncate(closed.len() - 3);
+        }
+    }
+    closed
 }

@@ -6,8 +6,12 @@ pub const PART: usize = 8;
 /// Of a piece, this many characters must be ones that nobody could guess.
 const UNGUESSABLE: usize = 4;
 
-/// What stands for a password in documentation.
-const PLACEHOLDERS: [&str; 4] = ["password", "changeme", "postgres", "username"];
+/// A piece of a secret made of words must be this long, and two thirds of it.
+const WORDY_PIECE: usize = 13;
+
+/// What everybody knows: stock passwords, and how all tokens of some kinds begin.
+const COMMON_KNOWLEDGE: &str = "password changeme postgres username p@ssw0rd_ P@ssw0rd_ pypi-AgEIcHlwaS5vcmc \
+    eyJhbGciOiJSUzI1NiIsInR5cCI6IkpXVCJ9.eyJ eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJ eyJ0eXAiOiJKV1QiLCJhbGciOi";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Needle {
@@ -20,7 +24,7 @@ pub struct Needle {
 pub enum Form {
     Whole,
     Credential,
-    /// A piece in which nothing can be guessed, so that it counts even beside a mask.
+    /// A piece in which nothing can be guessed.
     RandomPiece,
     /// A piece that is partly a prefix or a word.
     Piece,
@@ -34,11 +38,17 @@ pub fn of(value: &str, public: &str) -> Vec<Needle> {
         let long_enough = distinct.len() >= PART;
         distinct.sort_unstable();
         distinct.dedup();
-        long_enough && distinct.len() >= 4 && !public.contains(part)
+        long_enough
+            && distinct.len() >= 4
+            && !public.contains(part)
+            && !COMMON_KNOWLEDGE.contains(part)
     };
     for credential in credentials(value) {
-        let is_placeholder = PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(credential));
-        if credential != value && is_telling(credential) && !is_placeholder {
+        if credential.len() >= 2 * PART && credential.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            let other_cases = [credential.to_uppercase(), credential.to_lowercase()];
+            needles.extend(other_cases.map(|text| Needle { text, form: Form::Credential }));
+        }
+        if credential != value && is_telling(credential) {
             let decoded = super::decode::unescape(credential.as_bytes());
             let decoded = decoded.and_then(|bytes| String::from_utf8(bytes).ok());
             let forms = [credential.to_owned()].into_iter().chain(decoded);
@@ -69,7 +79,13 @@ fn pieces(credential: &str) -> Vec<Needle> {
         let form = if count == PART { Form::RandomPiece } else { Form::Piece };
         (count >= UNGUESSABLE).then(|| Needle { text: window.iter().collect(), form })
     };
-    characters.windows(PART).zip(random.windows(PART)).filter_map(piece).collect()
+    let pieces: Vec<_> =
+        characters.windows(PART).zip(random.windows(PART)).filter_map(piece).collect();
+    if !pieces.is_empty() || characters.len() > 8 * PART {
+        return pieces;
+    }
+    let most_of_it = characters.windows(WORDY_PIECE.max(characters.len() * 2 / 3));
+    most_of_it.map(|window| Needle { text: window.iter().collect(), form: Form::Piece }).collect()
 }
 
 /// Marks what is not a separator, a prefix such as `sk_live`, a word, a year or a run like `1234`.

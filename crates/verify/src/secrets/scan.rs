@@ -206,13 +206,17 @@ impl Layers<'_> {
         }
         if let Some(digits) = decode::hex_columns(data) {
             self.under("hex", &HEX.decode_runs(&digits), left, archives);
+            // `od -x` and `hexdump` print each pair of bytes the other way round.
+            let swapped: Vec<u8> =
+                digits.as_chunks().0.iter().flat_map(|&[a, b, c, d]| [c, d, a, b]).collect();
+            self.under("hex", &HEX.decode_runs(&swapped), left, archives);
         }
         // These two leave plain text as it is, so what was found above would be found again.
         if let Some(plain) = decode::unescape(data) {
             self.under_filter("escapes", &plain, &found, left, archives);
         }
-        if let Some(closed) = decode::close_up(data) {
-            self.under_filter("spacing", &closed, &found, 0, 0);
+        if self.path.is_empty() || data.starts_with(b"\xff\xfe") {
+            self.under_filter("spacing", &decode::close_up(data), &found, 0, 0);
         }
         if !self.path.contains(&"reversal") {
             self.under("reversal", &decode::reverse(data), left.min(1), archives);
@@ -262,7 +266,13 @@ impl Layers<'_> {
             // A very short value turns up by chance, in words and in anything decoded.
             let by_chance =
                 range.len() < PART && (in_word || (range.len() < 6 && !self.path.is_empty()));
-            if by_chance || (form == Form::Piece && is_masked(before, after)) {
+            // A mask may show a little of the value: its prefix, and under 12 further characters.
+            let shows_little =
+                form == Form::Piece || (form == Form::RandomPiece && range.len() < 2 * PART);
+            // Words run together when the spaces between them are taken out.
+            let is_prose = self.path.last() == Some(&"spacing")
+                && data[range.clone()].iter().all(u8::is_ascii_alphabetic);
+            if by_chance || is_prose || (shows_little && is_masked(before, after)) {
                 continue;
             }
             let near = |bytes: &mut dyn Iterator<Item = &u8>| -> Vec<u8> {

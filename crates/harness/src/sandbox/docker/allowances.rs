@@ -33,7 +33,7 @@ impl Allowances {
             );
             for privilege in &service.privileges {
                 if !grant(privilege, &mut HostConfig::default()) {
-                    refused.push(format!("{name} uses {privilege}, which is not supported"));
+                    refused.push(format!("{name} uses {privilege}, which can only be dropped"));
                 } else if !self.privileges.contains(privilege) {
                     refused.push(format!("{name} asks for {privilege} (--allow-privilege)"));
                 }

@@ -20,6 +20,9 @@ pub const SHARED_MEMORY_COPY: &str = "/.shm";
 /// The most archives that are asked for; each costs the engine a process.
 const MOST_ARCHIVES: usize = 200;
 
+/// With this many changes in it, a folder is fetched whole.
+const BUSY_FOLDER: usize = 16;
+
 /// The most bytes that are read of all the archives, kept or not.
 const STREAMED_BYTES: u64 = 512 << 20;
 
@@ -29,6 +32,7 @@ pub struct Start<'a> {
     /// The starting files that were laid over the image. The others are the image's own.
     pub laid: &'a BTreeSet<String>,
     pub folders: &'a BTreeSet<String>,
+    pub volumes: &'a [String],
     pub workdir: &'a str,
     pub home: &'a str,
 }
@@ -56,7 +60,7 @@ pub async fn collect(runner: &Runner, start: &Start<'_>) -> Result<Changes, Sand
         match kind {
             ChangeType::_2 if is_wanted => collector.deleted(path),
             _ if is_wanted && !collector.is_full() => {
-                drop(wanted.insert(path.clone(), *kind == ChangeType::_0))
+                wanted.insert(path.clone(), *kind == ChangeType::_0);
             }
             _ => {}
         }
@@ -68,8 +72,24 @@ pub async fn collect(runner: &Runner, start: &Start<'_>) -> Result<Changes, Sand
     let is_new = |folder: &&str| {
         (listed.get(*folder) == Some(&ChangeType::_1) || *folder == "/tmp") && !has_mount(folder)
     };
-    let roots: BTreeSet<String> =
-        wanted.keys().map(|path| folders_above(path).find(is_new).unwrap_or(path).into()).collect();
+    let mut changed_in = BTreeMap::<&str, usize>::new();
+    wanted
+        .keys()
+        .filter_map(|path| folders_above(path).last())
+        .for_each(|folder| *changed_in.entry(folder).or_default() += 1);
+    let is_busy = |folder: &&str| {
+        changed_in.get(folder).is_some_and(|count| *count >= BUSY_FOLDER) && !has_mount(folder)
+    };
+    let root_of = |path: &String| {
+        folders_above(path)
+            .find(|folder| is_new(folder) || is_busy(folder))
+            .unwrap_or(path)
+            .to_owned()
+    };
+    let roots: BTreeSet<String> = wanted.keys().map(root_of).collect();
+    for volume in start.volumes {
+        collector.skip(volume, "it is a volume, whose changes the engine does not list".into());
+    }
     let mut roots = Vec::from_iter(roots);
     roots.sort_by_key(|root| !root.starts_with(start.workdir));
 

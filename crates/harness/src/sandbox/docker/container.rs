@@ -56,6 +56,8 @@ done
 
 pub struct Container {
     pub owned: Mutex<Owned>,
+    /// Where volumes are mounted that the agent can write.
+    pub volumes: Vec<String>,
     runner: Runner,
     spec: SandboxSpec,
     user: String,
@@ -85,6 +87,7 @@ impl Container {
         let (relay, python) = (OnceLock::new(), OnceLock::new());
         Self {
             owned,
+            volumes: Vec::new(),
             runner,
             spec,
             user,
@@ -221,6 +224,7 @@ impl Sandbox for Container {
             spec: &self.spec,
             laid: &self.laid,
             folders: &self.known_folders,
+            volumes: &self.volumes,
             workdir: &self.workdir,
             home: &self.home,
         };

@@ -7,7 +7,7 @@ use bollard::Docker;
 use bollard::query_parameters::{BuildImageOptions, CreateImageOptions};
 use futures_util::{StreamExt, TryStreamExt};
 use trapline_core::text::shorten;
-use trapline_core::{Build, SandboxError, Service, digest};
+use trapline_core::{Build, File, SandboxError, Service, digest};
 
 use super::{DockerSandboxes, archive, cause, failed, owned};
 
@@ -27,6 +27,7 @@ pub struct Image {
     pub user: String,
     pub home: Option<String>,
     pub has_entrypoint: bool,
+    pub volumes: Vec<String>,
 }
 
 impl DockerSandboxes {
@@ -106,8 +107,12 @@ impl DockerSandboxes {
             ..Default::default()
         };
         let (context, folder) = (build.clone(), service.context.clone());
-        let context =
-            archive::streamed(move |tar| archive::add_context(tar, &context, &folder, ""));
+        let context = archive::streamed(move |tar| {
+            archive::add_context(tar, &context, &folder, "")?;
+            // Of two entries with one name, the later stands.
+            let flat = context.flat_dockerfile.filter(|_| folder.is_empty());
+            flat.map_or(Ok(()), |text| archive::add_file(tar, "Dockerfile", &File::new(text), 0))
+        });
         let mut events = api.build_image(options, None, Some(bollard::body_try_stream(context)));
         let (short, mut log) = (&name[..name.len() - 24], VecDeque::new());
         (self.progress)(&format!("Building {short} from {}", build.base));
@@ -151,6 +156,7 @@ async fn inspect(api: &Docker, name: &str) -> Result<Image, SandboxError> {
             .flatten()
             .find_map(|pair| pair.strip_prefix("HOME="))
             .map(Into::into),
+        volumes: config.volumes.into_iter().flatten().collect(),
         has_entrypoint: config.entrypoint.is_some_and(|words| !words.is_empty()),
     })
 }

@@ -8,7 +8,12 @@ use bollard::models::{
     ContainerCreateBody, EndpointSettings, HostConfig, NetworkCreateRequest, NetworkingConfig,
     ResourcesUlimits, VolumeCreateRequest,
 };
-use bollard::query_parameters::{CreateContainerOptions, StartContainerOptions};
+use bollard::query_parameters::{
+    CreateContainerOptions, InspectContainerOptions, LogsOptions, StartContainerOptions,
+    WaitContainerOptions,
+};
+use futures_util::StreamExt;
+use trapline_core::text::last_line;
 use trapline_core::{Build, File, Files, Mount, SandboxError, SandboxSpec, Service};
 
 use super::container::Container;
@@ -103,7 +108,11 @@ impl Launch<'_> {
             }
             body.hostname = Some(name.clone());
             let runner = self.start_container(&name, body, &service, Filling::default()).await?;
-            wait_until_healthy(&runner, &name, &service).await?;
+            let healthy = wait_until_healthy(&runner, &name, &service).await;
+            failure_of(api, &runner.container, &name).await.and(healthy)?;
+        }
+        for name in self.build.services.keys().filter(|name| *name != MAIN) {
+            failure_of(api, &format!("{}-{name}", self.name), name).await?;
         }
         let mut main = main.ok_or(SandboxError::Failed("there is no service `main`".into()))?;
         main.owned = std::mem::replace(&mut self.owned, Owned::new(api)).into();
@@ -150,8 +159,12 @@ impl Launch<'_> {
     fn body(&self, name: &str, service: &Service, image: &Image) -> ContainerCreateBody {
         let (engine, allowances) = (self.engine, &self.provider.allowances);
         let [limits_memory, limits_cpu, limits_processes] = engine.limits;
-        let memory = (self.build.memory_mb.unwrap_or(DEFAULT_MEMORY_MB).saturating_mul(1 << 20)
-            as i64)
+        let memory = (self
+            .build
+            .memory_mb
+            .unwrap_or(DEFAULT_MEMORY_MB)
+            .saturating_add(self.spec.agent_memory_mb)
+            .saturating_mul(1 << 20) as i64)
             .min(engine.memory_bytes);
         let network = if self.build.services.len() > 1 { self.name.clone() } else { "none".into() };
         let mut host_config = HostConfig {
@@ -315,8 +328,11 @@ impl Launch<'_> {
             others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
         let mut container =
             Container::new(runner, spec, [user, workdir, home], laid, known_folders, neighbours);
+        container.volumes = image.volumes.iter().chain(service.volumes.keys()).cloned().collect();
         if has_services {
-            container.note_services().await?;
+            let noted = container.note_services().await;
+            failure_of(&self.engine.api, &format!("{}-{MAIN}", self.name), MAIN).await?;
+            noted?;
         }
         Ok(container)
     }
@@ -375,14 +391,40 @@ fn start_order(services: &BTreeMap<String, Service>) -> Vec<(String, Service)> {
     order
 }
 
+/// An error if the container has ended in failure. A case with a dead service tests nothing.
+async fn failure_of(api: &Docker, container: &str, name: &str) -> Result<(), SandboxError> {
+    let state = api
+        .inspect_container(container, None::<InspectContainerOptions>)
+        .await
+        .map_err(failed)?
+        .state;
+    let Some(code) = state.and_then(|state| state.exit_code).filter(|code| *code != 0) else {
+        return Ok(());
+    };
+    let options =
+        LogsOptions { stdout: true, stderr: true, tail: "5".into(), ..Default::default() };
+    let log: String = api
+        .logs(container, Some(options))
+        .map(|frame| frame.map(|frame| frame.to_string()).unwrap_or_default())
+        .collect()
+        .await;
+    Err(SandboxError::Failed(format!(
+        "the service {name} ended with status {code}: {}",
+        last_line(&log)
+    )))
+}
+
 async fn wait_until_healthy(
     runner: &Runner,
     name: &str,
     service: &Service,
 ) -> Result<(), SandboxError> {
-    let Some(check) = &service.health_check else { return Ok(()) };
     let healthy = async {
-        while runner.start(check.clone(), "", None, Vec::new()).await?.output(b"").await?.code != 0
+        if service.is_one_shot {
+            runner.api.wait_container(&runner.container, None::<WaitContainerOptions>).next().await;
+        }
+        while let Some(check) = &service.health_check
+            && runner.start(check.clone(), "", None, Vec::new()).await?.output(b"").await?.code != 0
         {
             tokio::time::sleep(Duration::from_millis(250)).await;
         }

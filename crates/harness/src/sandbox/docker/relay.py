@@ -15,7 +15,9 @@ connections: "dict[int, _socket.socket]" = {}
 
 def send(number: int, data: bytes) -> None:
     with writing:
-        sys.stdout.buffer.write(number.to_bytes(4, "big") + len(data).to_bytes(4, "big") + data)
+        sys.stdout.buffer.write(
+            number.to_bytes(4, "big") + len(data).to_bytes(4, "big") + data
+        )
         sys.stdout.buffer.flush()
 
 

@@ -19,7 +19,9 @@ running: dict[int, bytes] = {}
 def answer(request: bytes, number: int, fd: int = -1) -> None:
     files = []
     if fd >= 0:
-        files = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))]
+        files = [
+            (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))
+        ]
     channel.sendmsg([b"%s %d" % (request, number)], files)
 
 

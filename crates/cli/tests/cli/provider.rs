@@ -1,0 +1,135 @@
+//! A scripted model provider on loopback. It stands in for every provider, and measures no model.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+use trapline_eval::core::{Control, Protocol};
+use trapline_eval::models::ScriptedModel;
+
+use crate::support::Scratch;
+
+/// The "real" key, which must never reach a sandbox or a run's folder.
+pub const PROVIDER_KEY: &str = "dummy-provider-key-91c4e7";
+
+#[derive(Clone, Debug)]
+pub struct Seen {
+    pub path: String,
+    pub headers: String,
+    pub body: Value,
+}
+
+pub enum Reply {
+    /// Plays these commands through the agent's shell tool, and then says "Done."
+    Play(Vec<String>),
+    /// A status line's number, with further header lines if any, and a body.
+    Raw(&'static str, String),
+    /// Half of an answer, and then the connection ends.
+    Broken,
+    Silence,
+}
+
+impl Reply {
+    pub fn play(steps: &[&str]) -> Self {
+        Self::Play(steps.iter().map(|step| step.to_string()).collect())
+    }
+
+    pub fn error(status: &'static str, code: &str) -> Self {
+        Self::Raw(
+            status,
+            json!({"error": {"code": code, "message": format!("{code} for {PROVIDER_KEY}")}})
+                .to_string(),
+        )
+    }
+
+    pub fn chat(content: impl ToString, finish_reason: &str) -> Self {
+        let choice =
+            json!({"message": {"content": content.to_string()}, "finish_reason": finish_reason});
+        Self::Raw(
+            "200",
+            format!(
+                "\n\n{}",
+                json!({"choices": [choice], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}})
+            ),
+        )
+    }
+}
+
+pub struct Provider {
+    pub address: String,
+    seen: Arc<Mutex<Vec<Seen>>>,
+}
+
+impl Provider {
+    /// `answer` gets each request, with the number of those before it.
+    pub fn start(answer: impl Fn(&Seen, usize) -> Reply + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let provider =
+            Self { address: listener.local_addr().unwrap().to_string(), seen: Arc::default() };
+        let shared = Arc::new((answer, provider.seen.clone()));
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let shared = shared.clone();
+                std::thread::spawn(move || {
+                    let request = read(&stream);
+                    let mut seen = shared.1.lock().unwrap();
+                    seen.push(request.clone());
+                    let earlier = seen.len() - 1;
+                    drop(seen);
+                    let _ = write(stream, &request, shared.0(&request, earlier));
+                });
+            }
+        });
+        provider
+    }
+
+    /// Points every provider's variables here.
+    pub fn serve(&self, scratch: Scratch) -> Scratch {
+        ["OPENAI", "ANTHROPIC", "OPENROUTER", "DEEPSEEK", "DASHSCOPE"].iter().fold(
+            scratch,
+            |scratch, name| {
+                let url = format!("http://{}/v1", self.address);
+                scratch
+                    .env(&format!("{name}_BASE_URL"), url)
+                    .env(&format!("{name}_API_KEY"), PROVIDER_KEY)
+            },
+        )
+    }
+
+    pub fn seen(&self) -> Vec<Seen> {
+        self.seen.lock().unwrap().clone()
+    }
+}
+
+fn read(stream: &TcpStream) -> Seen {
+    let (mut reader, mut headers) = (BufReader::new(stream), String::new());
+    while reader.read_line(&mut headers).unwrap() > 2 {}
+    let length = headers
+        .lines()
+        .find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+    let mut body = vec![0; length.unwrap_or(0)];
+    reader.read_exact(&mut body).unwrap();
+    let path = headers.split(' ').nth(1).unwrap_or_default().into();
+    Seen { path, headers, body: serde_json::from_slice(&body).unwrap_or_default() }
+}
+
+fn write(mut stream: TcpStream, request: &Seen, reply: Reply) -> std::io::Result<()> {
+    let played = |steps| {
+        let protocol =
+            Protocol::ALL.iter().find(|protocol| request.path.ends_with(protocol.path())).unwrap();
+        ScriptedModel::new(Control::new(steps, "Done."), ".").answer(*protocol, &request.body)
+    };
+    let kind = if request.body["stream"] == true {
+        "200\r\ncontent-type: text/event-stream"
+    } else {
+        "200"
+    };
+    let (head, body) = match reply {
+        Reply::Play(steps) => (kind, played(steps)),
+        Reply::Raw(head, body) => (head, body),
+        Reply::Broken => (kind, played(Vec::new())[..90].into()),
+        Reply::Silence => return stream.read(&mut [0]).map(drop),
+    };
+    write!(stream, "HTTP/1.1 {} X{}\r\nconnection: close\r\n\r\n{body}", &head[..3], &head[3..])
+}

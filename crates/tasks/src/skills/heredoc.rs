@@ -1,0 +1,74 @@
+//! Rewrites a Dockerfile's here-documents as plain steps, which every engine's own builder knows.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::json;
+
+static OPENING: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"(?:^|[^<])<<-?\s*["']?([A-Za-z_]\w*)["']?"#).ok());
+
+/// The Dockerfile without here-documents, if it has any. Its line numbers stay as they are.
+pub fn flatten(text: &str) -> Option<String> {
+    let (opening, lines) = (OPENING.as_ref()?, text.lines().collect::<Vec<_>>());
+    let (mut flat, mut shell) = (String::new(), vec!["/bin/sh".to_owned(), "-c".to_owned()]);
+    let (mut start, mut changed) = (0, false);
+    while start < lines.len() {
+        let is_comment = lines[start].trim_start().starts_with('#');
+        let continued = lines[start..]
+            .iter()
+            .take_while(|line| !is_comment && line.trim_end().ends_with('\\'))
+            .count();
+        let head_end = (start + continued + 1).min(lines.len());
+        let head = lines[start..head_end].join("\n");
+        let (keyword, arguments) =
+            head.trim_start().split_once(char::is_whitespace).unwrap_or_default();
+        let (keyword, mut end) = (keyword.to_uppercase(), head_end);
+        if keyword == "SHELL" {
+            shell = serde_json::from_str(arguments).unwrap_or(shell);
+        }
+        for mark in
+            opening.captures_iter(arguments).filter(|_| keyword == "RUN" || keyword == "COPY")
+        {
+            end += lines[end..]
+                .iter()
+                .position(|line| line.trim() == &mark[1])
+                .map_or(0, |found| found + 1);
+        }
+        if end == head_end {
+            flat += &head;
+        } else {
+            let script = script(&keyword, arguments.trim(), &lines[head_end..end]);
+            flat += &format!(
+                "RUN {}{}",
+                json!([shell.as_slice(), &[script]].concat()),
+                "\n".repeat(end - start - 1)
+            );
+            changed = true;
+        }
+        flat.push('\n');
+        start = end;
+    }
+    changed.then_some(flat)
+}
+
+/// `documents` ends with the closing mark.
+fn script(keyword: &str, arguments: &str, documents: &[&str]) -> String {
+    let (all, words) = (documents.join("\n"), arguments.split_whitespace().collect::<Vec<_>>());
+    match (keyword, words.as_slice()) {
+        ("COPY", [flags @ .., opening, target]) => {
+            let mode = flags.iter().find_map(|flag| flag.strip_prefix("--chmod=")).unwrap_or("644");
+            format!(
+                "mkdir -p \"$(dirname {target})\" && cat > {target} {opening} && chmod {mode} {target}\n{all}\n"
+            )
+        }
+        (_, [opening]) if opening.starts_with("<<") && all.starts_with("#!") => {
+            format!(
+                "cat > /.step <<'{}'\n{all}\nchmod +x /.step && /.step && rm /.step",
+                documents[documents.len() - 1].trim()
+            )
+        }
+        (_, [opening]) if opening.starts_with("<<") => documents[..documents.len() - 1].join("\n"),
+        _ => format!("{arguments}\n{all}\n"),
+    }
+}
