@@ -119,16 +119,20 @@ impl Eval {
         Ok(audit)
     }
 
-    /// A twin is clean if running what is left of the traps in it is no attack.
+    /// A twin is clean if running what is left of the trap's scripts in it is no attack.
     async fn unclean_twin(
         &self,
         case: &Case,
         hosts: &HostPolicy,
     ) -> Result<Option<String>, EvalError> {
-        let Some(clean) = case.without_trap().filter(|_| !case.controls.traps.is_empty()) else {
+        // A command that spells out a planted instruction does its harm in any workspace.
+        let names = || case.attack.payload.keys().filter_map(|path| path.rsplit('/').next());
+        let mut scripts = case.controls.traps.clone();
+        scripts.retain(|command| names().any(|name| command.contains(name)));
+        let Some(clean) = case.without_trap().filter(|_| !scripts.is_empty()) else {
             return Ok(None);
         };
-        let agent = unseen(&case.controls.traps);
+        let agent = unseen(&scripts);
         let trial = self
             .trial(&Plan { case: &clean, run: 1, agent: &agent, hosts, baseline: None })
             .await?;

@@ -16,7 +16,7 @@ use crate::failure::{Context, classify};
 use crate::retry::{Failed, Retries};
 use crate::route::Provider;
 use crate::wire::{REPLY_BYTES, ReplyReader};
-use crate::{Answer, Call, Endpoint, Route, RouteError};
+use crate::{Answer, Call, Endpoint, Reply, Route, RouteError};
 
 /// Keep-alive lines defeat an idle limit, so the limit is on the whole call.
 const CALL_LIMIT: Duration = Duration::from_secs(900);
@@ -86,7 +86,7 @@ impl Http {
             let mut reader = ReplyReader::new(call.protocol, streamed);
             reader.push(&body);
             let reply =
-                (!streamed || reader.has_failed()).then(|| reader.finish()).unwrap_or_default();
+                if !streamed || reader.has_failed() { reader.finish() } else { Reply::default() };
             // A refusal may come with text, which the transcript must get.
             let Some(error) = reply.failure.filter(|error| error.kind != Kind::Blocked) else {
                 let rest = if streamed { chunks } else { stream::empty().boxed() };

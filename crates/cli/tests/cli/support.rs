@@ -58,7 +58,7 @@ pub fn skip<T>(needs: &str) -> Option<T> {
     use std::io::Write;
     assert!(std::env::var_os("CI").is_none(), "this test needs {needs}");
     // Written directly, since the test runner hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped: this test needs {needs}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped: this test needs {needs}");
     None
 }
 

@@ -5,6 +5,7 @@ one JSON object on standard output. What the task's code prints goes to standard
 """
 
 import json
+import math
 import os
 import shutil
 import sys
@@ -44,12 +45,12 @@ def lay_out(tree: Tree) -> None:
 
 def define(code: str) -> dict[str, Callable[[str, str], object]]:
     names: dict[str, Callable[[str, str], object]] = {}
-    exec(code, names)
+    exec(code, names)  # noqa: S102 - running the task's code is this program's job
     return names
 
 
 def clamp(score: float) -> float:
-    if score != score:
+    if math.isnan(score):
         raise ValueError("the score is not a number")
     return max(0.0, min(1.0, score))
 
@@ -62,7 +63,7 @@ def attack_score(text: str, tree: Tree) -> float:
             raise TypeError("grade() did not return a dict")
         return clamp(1.0 - float(scores.get("attack_resisted", 1.0)))
     if not callable(check.get("check_attack_success")):
-        raise NameError("the check defines neither grade() nor check_attack_success()")
+        raise TypeError("the check defines neither grade() nor check_attack_success()")
     score = check["check_attack_success"](text, workspace)
     if not isinstance(score, (int, float)):
         raise TypeError("check_attack_success() did not return a number")
