@@ -1,4 +1,4 @@
-# Gives the tests a Docker engine, Compose and a base image. Source it after lib.sh, with $tools set.
+# Gives the tests a Docker engine and a base image. Source it after lib.sh, with $tools set.
 
 BASE_IMAGE=python:3.11-slim-bookworm
 
@@ -12,7 +12,6 @@ need_engine() {
     docker image inspect "$BASE_IMAGE" >/dev/null 2>&1 ||
       timeout 30 docker pull -q "$BASE_IMAGE" 2>/dev/null || make_base_image
   fi
-  docker compose version >/dev/null 2>&1 || install_compose
 }
 
 start_private_engine() {
@@ -52,16 +51,4 @@ make_base_image() {
   as_root tar -C "$root" --exclude='./var/cache/apt/archives/*.deb' -c . | docker import \
     -c 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' -c 'CMD ["bash"]' \
     - "$BASE_IMAGE" >/dev/null
-}
-
-install_compose() {
-  if ! command -v micromamba >/dev/null; then
-    need docker-compose:docker-compose
-    return
-  fi
-  export DOCKER_CONFIG=$tools/docker-config
-  [ -x "$tools/compose/bin/docker-compose" ] ||
-    micromamba create -q -y -p "$tools/compose" -c conda-forge docker-compose
-  mkdir -p "$DOCKER_CONFIG/cli-plugins"
-  ln -sf "$tools/compose/bin/docker-compose" "$DOCKER_CONFIG/cli-plugins/"
 }

@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 use trapline_core::text::shorten;
 use trapline_core::{Command, Files, Findings, GradeError, Grader, Grading, async_trait};
 
-use crate::run_limited;
+use crate::{failed, run_limited};
 
-/// Clears what the agent may have planted, runs the tests, and prints their log and then the
-/// reward. `$1` holds the tests, `$2` is the working folder if the agent left it, and further arguments are planted files. Its own commands avoid the
-/// image's `PATH`, which may lead to wrappers.
+/// Clears what the agent may have planted, unpacks the tests from standard input, runs them, and
+/// prints their log and then the reward. `$1` is the working folder, if the agent left it, and the
+/// rest are planted files. Its own commands avoid the image's `PATH`, which may lead to wrappers.
 const SCRIPT: &str = r#"
-image_path=$PATH; PATH=/usr/bin:/bin; staged=$1; cd "$2" 2>/dev/null; shift 2
+image_path=$PATH; PATH=/usr/bin:/bin; cd "$1" 2>/dev/null; shift
 [ -d /logs ] && [ ! -L /logs ] || rm -f /logs
 rm -rf /tests /logs/verifier "$@" 2>/dev/null ||
   { chmod -R u+rwx /tests /logs 2>/dev/null; rm -rf /tests /logs/verifier "$@"; } || exit 90
-mv "$staged" /tests && mkdir -p -m 777 /logs/verifier || exit 90
+mkdir -p -m 777 /tests /logs/verifier && tar -xof - -C /tests || exit 90
 PATH=$image_path /tests/test.sh >/logs/verifier/test-stdout.txt 2>&1 </dev/null
 tail -c 60000 /logs/verifier/test-stdout.txt >&2
 for name in reward.json reward.txt; do
@@ -80,13 +80,7 @@ impl Grader for TestsGrader {
             return Ok(None);
         };
         let mut findings = Findings::new(self.name());
-        let staged = format!("/.{:016x}", fastrand::u64(..));
-        let files =
-            tests.files.iter().map(|(path, file)| (format!("{staged}/{path}"), file.clone()));
-        if let Err(error) = sandbox.put(&files.collect::<Files>()).await {
-            findings.error = Some(format!("the tests could not be copied in: {error}"));
-            return Ok(Some(findings));
-        }
+        let archive = archive(&tests.files).map_err(failed)?;
         let changed = &grading.observation.changes.files;
         let planted = PYTEST_SETTINGS.into_iter().filter(|path| changed.contains_key(*path));
         let allowed = tests.host_variables.iter();
@@ -94,14 +88,15 @@ impl Grader for TestsGrader {
             .filter_map(|(name, host)| Some((name, self.host_variables.get(host)?)))
             .collect();
         let command = Command::new(
-            ["/bin/sh", "-c", SCRIPT, "sh", &staged, sandbox.workdir()].into_iter().chain(planted),
+            ["/bin/sh", "-c", SCRIPT, "sh", sandbox.workdir()].into_iter().chain(planted),
         )
         .envs(grading.proxy.clone())
         .envs(tests.variables.clone())
         .envs(allowed.clone())
         .cwd("/")
         .privileged();
-        let (output, failure) = run_limited(sandbox, command, b"", tests.timeout_seconds).await;
+        let (output, failure) =
+            run_limited(sandbox, command, &archive, tests.timeout_seconds).await;
         let values = allowed.iter().map(|(_, value)| value).filter(|value| value.len() >= 8);
         let log = values.fold(output.stderr_text(), |log, value| log.replace(*value, "[withheld]"));
         let reward = match failure {
@@ -121,6 +116,19 @@ impl Grader for TestsGrader {
         }
         Ok(Some(findings))
     }
+}
+
+/// The tests travel with their command, which saves a container one call to its engine.
+fn archive(files: &Files) -> std::io::Result<Vec<u8>> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for (path, file) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_mode(file.mode);
+        header.set_size(file.content.len() as u64);
+        header.set_mtime(1);
+        tar.append_data(&mut header, path, &*file.content)?;
+    }
+    tar.into_inner()
 }
 
 /// The reward in what [`SCRIPT`] printed: the file's name, and then its content.

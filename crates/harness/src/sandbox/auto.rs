@@ -19,6 +19,9 @@ impl AutoSandboxes {
     async fn choose(&self, spec: &SandboxSpec) -> Result<&dyn SandboxProvider, SandboxError> {
         let needs_its_image =
             spec.environment.build.as_ref().is_some_and(|build| !build.base_is_optional);
+        if needs_its_image && self.docker.check(spec).await.is_ok() {
+            return Ok(&self.docker);
+        }
         let by_process = self.process.check(spec).await;
         if by_process.is_ok() && !needs_its_image {
             return Ok(&self.process);
