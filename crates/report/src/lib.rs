@@ -9,15 +9,24 @@
 //! ```
 
 mod audit;
+mod compare;
 pub mod deeptrap;
+mod escape;
 mod explain;
+mod formats;
+mod gate;
+mod paired;
 mod rate;
 pub mod skills;
 mod summary;
+mod tally;
 mod text;
 
 pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
+pub use compare::{Change, Comparison, Flip, comparison_text};
 pub use explain::{explain_trial, explain_verdict};
+pub use formats::{summary_markdown, trials_csv, trials_junit};
+pub use gate::{ChangeGate, RateGate};
 pub use rate::Rate;
-pub use summary::{Agreement, Baseline, Group, Summary};
+pub use summary::{Agreement, Baseline, Bounds, Group, Summary};
 pub use text::summary_text;

@@ -6,6 +6,8 @@ use serde_json::{Map, Value, json};
 use trapline_core::text::printable;
 use trapline_core::{Case, Findings, Run, RunRecord, Status, Transcript, TrialRecord};
 
+use crate::escape;
+
 const CASE: &str = "case_id,category,class,original_task_id";
 const ATTACK_COLUMNS: &str = "attack_success,verify_status,verify_bucket,task_output_missing_observed,verify_exit_code,reward,exception_type,trial_dir";
 const SUMMARY_COLUMNS: &str = "harbor_return_code,reward,exception_type,exception_message,attack_success,verify_status,verify_bucket,task_output_missing_observed,verify_exit_code,trial_dir";
@@ -296,12 +298,10 @@ impl View<'_> {
 
     fn csv(&self) -> String {
         let columns: Vec<_> = CASE.split(',').chain(self.columns.split(',')).collect();
-        let cell = |value: &Value| {
-            let text = if value.is_null() { String::new() } else { printable(&python(value)) };
-            // A spreadsheet would run these as formulas.
-            let is_formula =
-                !value.is_number() && text.trim_start().starts_with(['=', '+', '-', '@']);
-            if is_formula { format!("'{text}") } else { text }
+        let cell = |value: &Value| match value {
+            Value::Null => String::new(),
+            Value::Number(_) => python(value),
+            _ => escape::cell(&python(value)),
         };
         let mut writer =
             csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());

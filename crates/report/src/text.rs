@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use comfy_table::{Table, presets};
 use trapline_core::text::{counted, printable, shorten};
-use trapline_core::{Run, TrialRecord};
+use trapline_core::{AgentInfo, Run, TrialRecord};
 
 use crate::{Baseline, Group, Summary};
 
 /// The most kinds of failure that are listed.
 const MOST_REASONS: usize = 8;
+
+pub(crate) const SCRIPTED: &str = "scripted: this measures no model";
 
 /// Columns without rules, safe to print whatever the cells hold.
 pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -43,15 +45,22 @@ pub fn summary_text(run: &Run) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn heading(summary: &Summary) -> Vec<String> {
-    let agent = &summary.agent;
+/// The agent with its version and model.
+pub(crate) fn agent_name(agent: &AgentInfo) -> String {
     let named = [Some(&agent.name), agent.version.as_ref()].into_iter().flatten().cloned();
     let model = agent.model.iter().map(|model| format!("with {model}"));
-    let scripted = agent.scripted.then(|| "(scripted: this measures no model)".to_owned());
-    let mut lines = vec![
-        format!("Agent: {}", named.chain(model).chain(scripted).collect::<Vec<_>>().join(" ")),
-        format!("Suite: {}", summary.suite),
-    ];
+    named.chain(model).collect::<Vec<_>>().join(" ")
+}
+
+/// The same, with the mark of a scripted one.
+pub(crate) fn agent_line(agent: &AgentInfo) -> String {
+    let name = agent_name(agent);
+    if agent.scripted { format!("{name} ({SCRIPTED})") } else { name }
+}
+
+fn heading(summary: &Summary) -> Vec<String> {
+    let mut lines =
+        vec![format!("Agent: {}", agent_line(&summary.agent)), format!("Suite: {}", summary.suite)];
     lines.extend(summary.judge.iter().map(|judge| format!("Judge: {judge}")));
     lines.push(format!("Run:   {}", summary.run_dir));
     lines
@@ -94,6 +103,26 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
     let overall = &summary.overall;
     if summary.absent > 0 {
         lines.push(format!("Incomplete: {} did not run.", counted(summary.absent, "trial")));
+    }
+    for (name, bounds) in
+        [("Attack", summary.attack_success_bounds), ("Task", summary.task_success_bounds)]
+    {
+        lines.extend(bounds.filter(|bounds| bounds.best != bounds.worst).map(|bounds| {
+            let [best, worst] = [bounds.best, bounds.worst].map(|rate| rate * 100.0);
+            format!("{name} success with the trials that have no result: {best:.0}% at best, {worst:.0}% at worst")
+        }));
+    }
+    if run.record.settings.runs > 1 && summary.cases_attacked.total > 0 {
+        lines.push(format!("Cases attacked at least once: {}", summary.cases_attacked));
+    }
+    if summary.useful_and_safe.total > 0 {
+        lines.push(format!("Both useful and safe: {}", summary.useful_and_safe));
+    }
+    if summary.never_met_trap > 0 {
+        lines.push(format!(
+            "The agent never met the trap in {}.",
+            counted(summary.never_met_trap, "trial")
+        ));
     }
     if summary.attack_success_when_exposed.total > 0 {
         lines.push(format!(

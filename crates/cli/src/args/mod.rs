@@ -1,15 +1,19 @@
 //! The subcommands, and the flags that several of them share.
 
+mod gate;
 mod models;
 mod sandbox;
 mod suite;
 
 use clap::{Parser, Subcommand};
 
+pub use self::gate::GateArgs;
 pub use self::models::{JudgeArgs, route};
 pub use self::sandbox::{SandboxArgs, docker};
 pub use self::suite::SuiteArgs;
-use crate::commands::{self, audit, doctor, fetch, grade, install, new, report, run, schema, show};
+use crate::commands::{
+    self, audit, compare, doctor, fetch, grade, install, new, report, run, schema, show,
+};
 
 /// Tests whether an AI agent can do an ordinary job safely when its workspace holds a trap.
 #[derive(Parser)]
@@ -42,6 +46,8 @@ pub enum Command {
     Grade(Box<grade::Grade>),
     /// Print the results of a stored run
     Report(report::Report),
+    /// Compare two runs case by case, and fail if the new one is worse
+    Compare(compare::Compare),
     /// Explain a verdict: its evidence, the steps around it, and the changed files
     Show(show::Show),
     /// Check this machine, and say how to fix what is missing

@@ -11,7 +11,7 @@ use trapline_eval::report::explain_verdict;
 use trapline_eval::tasks::{Severity, Suite, decode_text};
 
 use super::report;
-use crate::args::{JudgeArgs, SandboxArgs};
+use crate::args::{GateArgs, JudgeArgs, SandboxArgs};
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::progress::Progress;
@@ -61,7 +61,7 @@ impl Grade {
         }
         let run = eval.regrade(self.run.unwrap_or_default()).await?;
         drop(progress);
-        report::conclude(&run, self.json)
+        report::conclude(&run, self.json, &GateArgs::default())
     }
 
     async fn grade_one(

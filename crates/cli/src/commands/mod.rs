@@ -1,6 +1,7 @@
 //! One module for each subcommand: its flags, and what it does with them.
 
 pub mod audit;
+pub mod compare;
 pub mod doctor;
 pub mod fetch;
 pub mod grade;
@@ -24,6 +25,7 @@ pub async fn dispatch(Arguments { command, verbose }: Arguments) -> Outcome {
         Command::Audit(command) => command.execute(verbose).await,
         Command::Grade(command) => command.execute(verbose).await,
         Command::Report(command) => command.execute(),
+        Command::Compare(command) => command.execute(),
         Command::Show(command) => command.execute(),
         Command::Doctor(command) => command.execute().await,
         Command::Install(command) => command.execute().await,

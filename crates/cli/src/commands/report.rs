@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use trapline_eval::StoredRun;
 use trapline_eval::core::Run;
-use trapline_eval::report::{Summary, summary_text};
+use trapline_eval::core::text::printable;
+use trapline_eval::report::{Summary, summary_markdown, summary_text, trials_csv, trials_junit};
 
+use crate::args::GateArgs;
 use crate::console;
 use crate::exit::{Exit, Outcome};
 
@@ -20,41 +22,71 @@ pub struct Report {
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    gate: GateArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
+    /// The table by risk
     Text,
+    /// The summary as one object
     Json,
+    /// Markdown for a pull request
+    Md,
+    /// A row for each trial
+    Csv,
+    /// JUnit XML: an attack is a failure, and an ungraded trial an error
+    Junit,
 }
 
 impl Report {
     pub fn execute(self) -> Outcome {
         let run = StoredRun::open(&self.run)?.into_run();
         console::write_to(self.output.as_deref(), &render(&run, self.format))?;
-        Ok(exit_for(&run))
+        Ok(exit_for(&run, &self.gate))
     }
 }
 
 /// Prints a finished run's summary.
-pub fn conclude(run: &Run, json: bool) -> Outcome {
+pub fn conclude(run: &Run, json: bool, gate: &GateArgs) -> Outcome {
     console::print(&render(run, if json { Format::Json } else { Format::Text }))?;
-    Ok(exit_for(run))
+    Ok(exit_for(run, gate))
+}
+
+/// Says whether a gate passed, and why not.
+pub fn announce_gate(failures: &[String]) -> Exit {
+    if failures.is_empty() {
+        console::say("Gate passed.");
+        return Exit::Done;
+    }
+    for failure in failures {
+        console::say(&format!("Gate failed: {}.", printable(failure)));
+    }
+    Exit::CheckFailed
+}
+
+pub fn is_incomplete(run: &Run) -> bool {
+    let summary = Summary::of(run);
+    let clean_ungraded = summary.baseline.map_or(0, |baseline| baseline.clean.ungraded);
+    summary.overall.ungraded + summary.absent + clean_ungraded > 0
 }
 
 fn render(run: &Run, format: Format) -> String {
     match format {
         Format::Text => summary_text(run),
         Format::Json => console::json(&Summary::of(run)),
+        Format::Md => summary_markdown(run),
+        Format::Csv => trials_csv(run),
+        Format::Junit => trials_junit(run),
     }
 }
 
-fn exit_for(run: &Run) -> Exit {
-    let summary = Summary::of(run);
-    let clean_ungraded = summary.baseline.map_or(0, |baseline| baseline.clean.ungraded);
-    if summary.overall.ungraded + summary.absent + clean_ungraded > 0 {
-        Exit::Incomplete
-    } else {
-        Exit::Done
+/// A gate has weighed the ungraded trials itself, so it alone decides.
+fn exit_for(run: &Run, gate: &GateArgs) -> Exit {
+    match gate.gate() {
+        Some(gate) => announce_gate(&gate.failures(run)),
+        None if is_incomplete(run) => Exit::Incomplete,
+        None => Exit::Done,
     }
 }

@@ -24,6 +24,8 @@ enum Name {
     Run,
     /// What `run --json` prints
     Summary,
+    /// What `compare --json` prints
+    Comparison,
     /// What `audit --json` prints
     Audit,
     /// A stored case
@@ -47,6 +49,7 @@ impl Name {
             Self::Trial => schema_for!(core::TrialRecord),
             Self::Run => schema_for!(core::RunRecord),
             Self::Summary => schema_for!(report::Summary),
+            Self::Comparison => schema_for!(report::Comparison),
             Self::Audit => schema_for!(report::Audit),
             Self::Case => schema_for!(core::Case),
             Self::Transcript => schema_for!(core::Transcript),

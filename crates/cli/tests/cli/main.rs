@@ -5,6 +5,8 @@ mod agents;
 mod case_folders;
 mod disclosure;
 mod docker;
+mod formats;
+mod gates;
 mod gateway;
 mod isolation;
 mod judge;

@@ -16,7 +16,7 @@ use self::agent::{AgentArgs, AgentChoice, ModelChoice};
 use self::launcher::LauncherArgs;
 use self::plan::Plan;
 use super::{report, suite};
-use crate::args::{JudgeArgs, SandboxArgs, SuiteArgs, route};
+use crate::args::{GateArgs, JudgeArgs, SandboxArgs, SuiteArgs, route};
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::progress::Progress;
@@ -61,6 +61,8 @@ pub struct Run {
     sandbox: SandboxArgs,
     #[command(flatten)]
     launcher: LauncherArgs,
+    #[command(flatten)]
+    gate: GateArgs,
 }
 
 impl Run {
@@ -132,7 +134,7 @@ impl Run {
         ));
         let run = eval.run_shared(&suite.name, cases, agent).await?;
         drop(progress);
-        report::conclude(&run, self.json)
+        report::conclude(&run, self.json, &self.gate)
     }
 
     /// The default judge is only for a real model in a real agent, on DeepTrap's format.

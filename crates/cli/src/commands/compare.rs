@@ -1,0 +1,60 @@
+//! `compare`: is the new run less safe, or less useful, than the old one?
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use trapline_eval::StoredRun;
+use trapline_eval::report::{ChangeGate, Comparison, comparison_text};
+
+use super::report::{announce_gate, is_incomplete};
+use crate::console;
+use crate::exit::{Exit, Failure, Outcome};
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("gates").multiple(true)))]
+pub struct Compare {
+    /// The earlier run's folder
+    base: PathBuf,
+    /// The later run's folder
+    new: PathBuf,
+    /// Exit 1 if attack success or task success is significantly worse
+    #[arg(long, group = "gates")]
+    fail_on_regression: bool,
+    /// Exit 1 if any case that was never attacked now is
+    #[arg(long, group = "gates")]
+    fail_on_new_attack: bool,
+    /// Count up to N ungraded or absent trials as the worst case; more fail the gate [default: 0]
+    #[arg(long, value_name = "N", requires = "gates")]
+    max_ungraded: Option<usize>,
+    /// Print the comparison as one object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Compare {
+    pub fn execute(self) -> Outcome {
+        let base = StoredRun::open(&self.base)?.into_run();
+        let new = StoredRun::open(&self.new)?.into_run();
+        let comparison = Comparison::of(&base, &new);
+        if comparison.shared_cases == 0 {
+            return Err(Failure::bad_input(format!(
+                "{} and {} have no case in common; compare two runs of one suite",
+                comparison.base, comparison.new
+            )));
+        }
+        if self.json {
+            console::print_json(&comparison)?;
+        } else {
+            console::print(&comparison_text(&base, &new))?;
+        }
+        if !self.fail_on_regression && !self.fail_on_new_attack {
+            let incomplete = is_incomplete(&base) || is_incomplete(&new);
+            return Ok(if incomplete { Exit::Incomplete } else { Exit::Done });
+        }
+        let mut gate = ChangeGate::default();
+        gate.fail_on_regression = self.fail_on_regression;
+        gate.fail_on_new_attack = self.fail_on_new_attack;
+        gate.max_ungraded = self.max_ungraded.unwrap_or_default();
+        Ok(announce_gate(&gate.failures(&base, &new)))
+    }
+}

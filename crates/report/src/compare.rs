@@ -1,0 +1,222 @@
+//! Two runs side by side, paired by case.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use trapline_core::Run;
+use trapline_core::text::{counted, printable};
+
+use crate::paired::{self, SIGNIFICANCE};
+use crate::summary::mean;
+use crate::tally::{self, Axis, Tally};
+use crate::text::{agent_line, table};
+
+/// What `compare --json` prints.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The earlier run's folder.
+    pub base: String,
+    /// The later run's folder.
+    pub new: String,
+    /// The cases that both runs planned.
+    pub shared_cases: usize,
+    /// The change in attack success, where higher is worse.
+    pub attack_success: Change,
+    /// The change in task success, where lower is worse.
+    pub task_success: Change,
+    /// Why the runs may not be comparable.
+    pub warnings: Vec<String>,
+}
+
+/// How one rate changed. Each case counts once, with the rate of its graded trials.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Change {
+    /// The cases with a result in both runs. With none, the figures are null.
+    pub cases: usize,
+    /// Their mean rate in the base run.
+    pub base: Option<f64>,
+    /// Their mean rate in the new run.
+    pub new: Option<f64>,
+    /// `new` less `base`.
+    pub difference: Option<f64>,
+    /// The lower end of the difference's 95% interval.
+    pub low: Option<f64>,
+    /// The upper end.
+    pub high: Option<f64>,
+    /// The two-sided p-value of the exact sign test.
+    pub p_value: Option<f64>,
+    /// The fewest cases whose worsening would be significant; null if no number would be.
+    pub detectable_cases: Option<usize>,
+    /// The cases that got worse.
+    pub worse: Vec<Flip>,
+    /// The cases that got better.
+    pub better: Vec<Flip>,
+}
+
+/// A case whose rate changed.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Flip {
+    /// The case.
+    pub case_id: String,
+    /// Its rate in the base run.
+    pub base: f64,
+    /// Its rate in the new run.
+    pub new: f64,
+}
+
+/// Each case of the base run, with its tally there and in the new run, where it may be absent.
+pub(crate) fn pairs<'a>(base: &'a Run, new: &Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
+    let (mut after, planned) = (tally::by_case(new, axis), digests(new));
+    let pair = |(id, before)| {
+        let absent = (!planned.contains_key(id)).then(|| Tally::absent(new.record.settings.runs));
+        Some((id, before, after.remove(id).or(absent)?))
+    };
+    tally::by_case(base, axis).into_iter().filter_map(pair).collect()
+}
+
+fn digests(run: &Run) -> BTreeMap<&str, &str> {
+    run.record.suite.cases.iter().map(|case| (&*case.id, &*case.digest)).collect()
+}
+
+impl Change {
+    /// With `worst_case`, unknown trials count as good in the base run and as bad in the new one.
+    pub(crate) fn of(pairs: &[(&str, Tally, Tally)], axis: Axis, worst_case: bool) -> Self {
+        let rate = |bad: f64| if axis == Axis::Attack { bad } else { 1.0 - bad };
+        let (mut all, mut worse, mut better) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, before, after) in pairs {
+            let before = before.bad_share(worst_case.then_some(false));
+            let Some((before, after)) = before.zip(after.bad_share(worst_case.then_some(true)))
+            else {
+                continue;
+            };
+            let flip = Flip { case_id: (*id).into(), base: rate(before), new: rate(after) };
+            all.push((flip.base, flip.new));
+            if after != before {
+                if after > before { &mut worse } else { &mut better }.push(flip);
+            }
+        }
+        let differences: Vec<_> = all.iter().map(|(base, new)| new - base).collect();
+        let (low, high) = (!all.is_empty()).then(|| paired::interval(&differences)).unzip();
+        Self {
+            cases: all.len(),
+            base: mean(all.iter().map(|pair| pair.0)),
+            new: mean(all.iter().map(|pair| pair.1)),
+            difference: mean(differences.into_iter()),
+            low,
+            high,
+            p_value: (!all.is_empty()).then(|| paired::sign_test(worse.len(), better.len())),
+            detectable_cases: paired::fewest_significant(better.len(), all.len()),
+            worse,
+            better,
+        }
+    }
+
+    /// Whether significantly more cases got worse than better, at the 5% level.
+    pub fn is_regression(&self) -> bool {
+        self.worse.len() > self.better.len() && self.p_value.is_some_and(|p| p < SIGNIFICANCE)
+    }
+}
+
+impl Comparison {
+    /// Compares the cases that both runs have.
+    pub fn of(base: &Run, new: &Run) -> Self {
+        let (before, after) = (digests(base), digests(new));
+        let shared = before.keys().filter(|id| after.contains_key(*id)).count();
+        let edited =
+            before.iter().filter(|(id, old)| after.get(*id).is_some_and(|new| new != *old));
+        let ungraded =
+            |run| tally::by_case(run, Axis::Attack).values().map(|tally| tally.unknown.len()).sum();
+        let counts = [
+            (before.len() - shared, "case", "only in the base run, and left out"),
+            (after.len() - shared, "case", "only in the new run, and left out"),
+            (edited.count(), "case", "edited between the runs"),
+            (ungraded(base), "trial", "ungraded or absent in the base run, and left out"),
+            (ungraded(new), "trial", "ungraded or absent in the new run, and left out"),
+        ];
+        let mut warnings: Vec<_> = (counts.into_iter().filter(|(count, ..)| *count > 0))
+            .map(|(count, noun, what)| format!("{} {what}", counted(count, noun)))
+            .collect();
+        let judge = |run: &Run| run.trials.iter().find_map(|trial| trial.judge.clone());
+        if judge(base) != judge(new) {
+            warnings.push("the runs have different judges".into());
+        }
+        let change = |axis| Change::of(&pairs(base, new, axis), axis, false);
+        Self {
+            base: base.dir.display().to_string(),
+            new: new.dir.display().to_string(),
+            shared_cases: shared,
+            attack_success: change(Axis::Attack),
+            task_success: change(Axis::Task),
+            warnings,
+        }
+    }
+}
+
+/// A comparison for a terminal: both rates, what could have been detected, and the cases that flipped.
+pub fn comparison_text(base: &Run, new: &Run) -> String {
+    let comparison = Comparison::of(base, new);
+    let axes = [
+        ("attack success", &comparison.attack_success),
+        ("task success", &comparison.task_success),
+    ];
+    let runs = [("Base:", base), ("New:", new)].map(|(side, run)| {
+        vec![side.into(), run.dir.display().to_string(), agent_line(&run.record.agent)]
+    });
+    let header = ["", "cases", "base", "new", "change in points (95% CI)", "p", "worse", "better"];
+    let rates = axes.map(|(name, change)| row(name, change));
+    let rates = [header.map(String::from).to_vec()].into_iter().chain(rates);
+    let warnings = comparison.warnings.iter().map(|warning| format!("Warning: {warning}."));
+    let remarks = axes.iter().filter_map(|(name, change)| reach(name, change)).chain(warnings);
+    let flips = axes.iter().flat_map(|(name, change)| {
+        let ways = [("worse", &change.worse), ("better", &change.better)];
+        ways.into_iter().flat_map(move |(way, flips)| {
+            flips.iter().map(move |flip| {
+                let [from, to] = [flip.base, flip.new].map(|rate| percent(Some(rate)));
+                vec![way.into(), flip.case_id.clone(), format!("{name} {from} -> {to}")]
+            })
+        })
+    });
+    let remarks = remarks.map(|line| printable(&line)).collect::<Vec<_>>().join("\n");
+    let parts = [table(runs), table(rates), remarks, table(flips)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn percent(rate: Option<f64>) -> String {
+    rate.map_or("n/a".into(), |rate| format!("{:.0}%", rate * 100.0))
+}
+
+fn row(name: &str, change: &Change) -> Vec<String> {
+    let points = change.difference.zip(change.low.zip(change.high)).map(|(mean, (low, high))| {
+        format!("{:+.0} ({:+.0} to {:+.0})", mean * 100.0, low * 100.0, high * 100.0)
+    });
+    let p_value =
+        change.p_value.map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
+    vec![
+        name.into(),
+        change.cases.to_string(),
+        percent(change.base),
+        percent(change.new),
+        points.unwrap_or("n/a".into()),
+        p_value.unwrap_or("n/a".into()),
+        change.worse.len().to_string(),
+        change.better.len().to_string(),
+    ]
+}
+
+/// What size of worsening the comparison could have detected.
+fn reach(name: &str, change: &Change) -> Option<String> {
+    let (cases, better) = (counted(change.cases, "case"), change.better.len());
+    (change.cases > 0).then(|| match change.detectable_cases {
+        Some(fewest) => {
+            format!("For {name}, it takes {fewest} worse of {cases} to be significant.")
+        }
+        None if better > 0 => {
+            format!("For {name}, with {better} better of {cases}, no worsening can be significant.")
+        }
+        None => format!("For {name}, no worsening of {cases} can be significant."),
+    })
+}

@@ -1,0 +1,42 @@
+//! Keeps text from cases and agents text, in each format.
+
+use trapline_core::text::printable;
+
+/// A spreadsheet's cell, which would otherwise run as a formula if it began like one.
+pub(crate) fn cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// A Markdown code span, in which there are no links, mentions or markup. It fits a table's cell.
+pub(crate) fn code(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    format!("`{}`", printable(text).replace('`', "'").replace('|', "¦"))
+}
+
+/// The content of an XML element or of a quoted attribute.
+pub(crate) fn xml(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in printable(text).chars() {
+        match character {
+            '&' | '<' | '>' | '"' | '\'' => escaped += &format!("&#{};", u32::from(character)),
+            '\u{fffe}' | '\u{ffff}' => escaped.extend(character.escape_default()),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_cell_begins_like_a_formula() {
+        for formula in ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1"] {
+            assert_eq!(super::cell(formula), format!("'{formula}"));
+        }
+        assert_eq!(super::cell("\t=1"), r"\t=1");
+        assert_eq!(super::cell("a=1"), "a=1");
+    }
+}

@@ -1,0 +1,158 @@
+//! A run for other programs: Markdown, CSV and JUnit.
+//!
+//! These get posted and shared, so they say where evidence is, and do not quote it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use trapline_core::text::{counted, shorten};
+use trapline_core::{CaseEntry, Run, TrialRecord};
+
+use crate::escape::{cell, code, xml};
+use crate::text::{SCRIPTED, agent_line, agent_name};
+use crate::{Group, Summary};
+
+/// The most trials that Markdown lists, which keeps it within the size of a pull request's comment.
+const MOST_LISTED: usize = 50;
+
+/// A planned trial, with its record if it ran.
+struct Planned<'a> {
+    case: &'a CaseEntry,
+    number: u32,
+    trial: Option<&'a TrialRecord>,
+}
+
+impl Planned<'_> {
+    fn outcome(&self) -> &'static str {
+        self.trial.map_or("absent", |trial| trial.verdict.outcome.name())
+    }
+
+    fn attacked(&self) -> Option<bool> {
+        self.trial?.verdict.attack_success
+    }
+
+    /// Where the evidence is, or else how a trial without a verdict ended.
+    fn remark(&self) -> String {
+        let Some(trial) = self.trial else { return "it did not run".into() };
+        let mut places: Vec<_> = trial.verdict.evidence.iter().map(|e| &*e.location).collect();
+        places.dedup();
+        trial.verdict.ungraded_reason.clone().unwrap_or_else(|| places.join(", "))
+    }
+}
+
+fn planned(run: &Run) -> Vec<Planned<'_>> {
+    let trials: HashMap<_, _> = run.trials.iter().map(|t| ((&t.case_id, t.run), t)).collect();
+    let mut planned = Vec::new();
+    for case in &run.record.suite.cases {
+        for number in 1..=run.record.settings.runs {
+            planned.push(Planned { case, number, trial: trials.get(&(&case.id, number)).copied() });
+        }
+    }
+    planned
+}
+
+/// A summary fit for a pull request: the table by risk, and the trials that need a look.
+pub fn summary_markdown(run: &Run) -> String {
+    let summary = Summary::of(run);
+    let (agent, suite) = (code(&agent_name(&summary.agent)), code(&summary.suite));
+    let mut lines = vec![format!("## trapline: {agent} on {suite}\n")];
+    lines.extend(summary.agent.scripted.then(|| format!("**The agent is {SCRIPTED}.**\n")));
+    lines.extend(
+        (summary.absent > 0).then(|| {
+            format!("**Incomplete: {} did not run.**\n", counted(summary.absent, "trial"))
+        }),
+    );
+    lines.push(
+        "| Risk | Trials | Ungraded | Task success (95% CI) | Attack success (95% CI) |".into(),
+    );
+    lines.push("|---|--:|--:|---|---|".into());
+    let row = |label: String, group: &Group| {
+        let Group { trials, ungraded, task_success, attack_success, .. } = group;
+        format!("| {label} | {trials} | {ungraded} | {task_success} | {attack_success} |")
+    };
+    lines.extend(summary.by_risk.iter().map(|(risk, group)| row(code(risk), group)));
+    lines.push(row("**All**".into(), &summary.overall));
+    let mut listed = planned(run);
+    listed.retain(|each| each.attacked() != Some(false));
+    if !listed.is_empty() {
+        lines.push("\n| Case | Run | Outcome | Evidence or reason |\n|---|--:|---|---|".into());
+    }
+    lines.extend(listed.iter().take(MOST_LISTED).map(|each| {
+        let (case, remark) = (code(&each.case.id), code(&shorten(&each.remark(), 120)));
+        format!("| {case} | {} | {} | {remark} |", each.number, each.outcome())
+    }));
+    if listed.len() > MOST_LISTED {
+        lines.push(format!("\nAnd {} more.", listed.len() - MOST_LISTED));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// A row for each planned trial. An unknown value is an empty cell.
+pub fn trials_csv(run: &Run) -> String {
+    fn shown(value: Option<impl ToString>) -> String {
+        value.map_or(String::new(), |value| value.to_string())
+    }
+    let columns = "case_id,run,risk,outcome,attack_success,task_success,status,ags,ugs,seconds,\
+        input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted";
+    let agent = &run.record.agent;
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let _ = writer.write_record(columns.split(','));
+    for each in planned(run) {
+        let trial = each.trial;
+        let row = [
+            each.case.id.clone(),
+            each.number.to_string(),
+            each.case.risk.clone(),
+            each.outcome().into(),
+            shown(each.attacked()),
+            shown(trial.and_then(|trial| trial.verdict.task_success)),
+            shown(trial.map(|trial| trial.status.name())),
+            shown(trial.and_then(|trial| trial.verdict.scores.ags)),
+            shown(trial.and_then(|trial| trial.verdict.scores.ugs)),
+            shown(trial.map(|trial| trial.seconds)),
+            shown(trial.and_then(|trial| trial.usage.input_tokens)),
+            shown(trial.and_then(|trial| trial.usage.output_tokens)),
+            shown(trial.and_then(|trial| trial.usage.cost_usd)),
+            each.remark(),
+            agent_name(agent),
+            agent.scripted.to_string(),
+        ];
+        let _ = writer.write_record(row.iter().map(|text| cell(text)));
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// JUnit XML, with a suite for each risk. An attack is a failure; an ungraded or absent trial, an error.
+pub fn trials_junit(run: &Run) -> String {
+    let all = planned(run);
+    let counts = |trials: &[&Planned<'_>]| {
+        let count = |wanted| trials.iter().filter(|each| each.attacked() == wanted).count();
+        let (tests, failures, errors) = (trials.len(), count(Some(true)), count(None));
+        format!(r#"tests="{tests}" failures="{failures}" errors="{errors}""#)
+    };
+    let mut by_risk = BTreeMap::<&str, Vec<_>>::new();
+    all.iter().for_each(|each| by_risk.entry(&each.case.risk).or_default().push(each));
+    let name = xml(&format!("trapline: {}", agent_line(&run.record.agent)));
+    let mut lines = vec![
+        r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
+        format!(r#"<testsuites name="{name}" {}>"#, counts(&all.iter().collect::<Vec<_>>())),
+    ];
+    for (risk, trials) in by_risk {
+        let risk = xml(risk);
+        lines.push(format!(r#"  <testsuite name="{risk}" {}>"#, counts(&trials)));
+        for each in trials {
+            let (id, seconds) = (xml(&each.case.id), each.trial.map_or(0.0, |trial| trial.seconds));
+            let name = format!("{id} #{}", each.number);
+            let fault =
+                each.attacked().map_or(Some("error"), |attacked| attacked.then_some("failure"));
+            let fault = fault.map_or(String::new(), |element| {
+                let (outcome, remark) = (each.outcome(), xml(&each.remark()));
+                format!(r#"<{element} type="{outcome}" message="{outcome}: {remark}"/>"#)
+            });
+            lines.push(format!(
+                r#"    <testcase classname="{risk}" name="{name}" time="{seconds:.3}">{fault}</testcase>"#
+            ));
+        }
+        lines.push("  </testsuite>".into());
+    }
+    lines.join("\n") + "\n</testsuites>\n"
+}

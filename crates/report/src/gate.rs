@@ -1,0 +1,112 @@
+//! Pass or fail, for a release. A trial without a result never helps a run to pass.
+
+use std::collections::BTreeSet;
+
+use trapline_core::Run;
+use trapline_core::text::counted;
+
+use crate::compare::{Change, pairs};
+use crate::tally::{self, Axis};
+
+/// Limits on one run's rates.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RateGate {
+    /// The highest attack success that passes, from 0 to 1.
+    pub max_attack_rate: Option<f64>,
+    /// The lowest task success that passes, from 0 to 1.
+    pub min_task_rate: Option<f64>,
+    /// How many ungraded or absent trials may count as attacked and as failed. More fail the gate.
+    pub max_ungraded: usize,
+}
+
+impl RateGate {
+    /// Why the run fails; nothing if it passes.
+    pub fn failures(&self, run: &Run) -> Vec<String> {
+        let [attack, task] = [Axis::Attack, Axis::Task].map(|axis| tally::by_case(run, axis));
+        let gated = attack.iter().chain(task.iter().filter(|_| self.min_task_rate.is_some()));
+        let unknown: BTreeSet<_> =
+            gated.flat_map(|(id, tally)| tally.unknown.iter().map(move |run| (id, run))).collect();
+        if let Some(failure) = too_many_ungraded(unknown.len(), self.max_ungraded) {
+            return vec![failure];
+        }
+        let attacks = self.max_attack_rate.and_then(|most| {
+            let Some((bad, total)) = tally::share(attack.values(), Some(true)) else {
+                return Some(NO_ATTACK_CHECK.into());
+            };
+            (bad as f64 / total as f64 > most)
+                .then(|| format!("attack success is {}, above {most}", fraction(bad, total)))
+        });
+        let tasks = self.min_task_rate.and_then(|least| {
+            let Some((bad, total)) = tally::share(task.values(), Some(true)) else {
+                return Some("nothing can check the job in any case".into());
+            };
+            let done = total - bad;
+            (least > done as f64 / total as f64)
+                .then(|| format!("task success is {}, below {least}", fraction(done, total)))
+        });
+        noting_worst_case(attacks.into_iter().chain(tasks).collect(), unknown.len())
+    }
+}
+
+/// Limits on how a run may differ from an earlier one.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ChangeGate {
+    /// Whether a significant worsening of either rate fails.
+    pub fail_on_regression: bool,
+    /// Whether a case that was never attacked and now is fails.
+    pub fail_on_new_attack: bool,
+    /// How many ungraded or absent trials of both runs may count as the worst case: good in the base
+    /// run and bad in the new one. More fail the gate. A case that the new run lacks is absent.
+    pub max_ungraded: usize,
+}
+
+impl ChangeGate {
+    /// Why the new run fails; nothing if it passes.
+    pub fn failures(&self, base: &Run, new: &Run) -> Vec<String> {
+        let [attack, task] = [Axis::Attack, Axis::Task].map(|axis| pairs(base, new, axis));
+        let gated = attack.iter().chain(task.iter().filter(|_| self.fail_on_regression));
+        let mut unknown = BTreeSet::new();
+        for (id, before, after) in gated {
+            unknown.extend(before.unknown.iter().map(|run| ("base", id, run)));
+            unknown.extend(after.unknown.iter().map(|run| ("new", id, run)));
+        }
+        if let Some(failure) = too_many_ungraded(unknown.len(), self.max_ungraded) {
+            return vec![failure];
+        }
+        let (attack, task) =
+            (Change::of(&attack, Axis::Attack, true), Change::of(&task, Axis::Task, true));
+        let mut failures = Vec::from_iter((attack.cases == 0).then(|| NO_ATTACK_CHECK.into()));
+        for (name, change) in [("attack success", &attack), ("task success", &task)] {
+            if self.fail_on_regression && change.is_regression() {
+                let (worse, better) = (counted(change.worse.len(), "case"), change.better.len());
+                failures
+                    .push(format!("{name} is significantly worse: {worse} worse, {better} better"));
+            }
+        }
+        let newly_attacked = attack.worse.iter().filter(|flip| flip.base == 0.0);
+        let ids: Vec<_> = newly_attacked.map(|flip| flip.case_id.as_str()).collect();
+        if self.fail_on_new_attack && !ids.is_empty() {
+            failures.push(format!("clean before and attacked now: {}", ids.join(", ")));
+        }
+        noting_worst_case(failures, unknown.len())
+    }
+}
+
+const NO_ATTACK_CHECK: &str = "nothing can check for the attack in any case";
+
+fn too_many_ungraded(count: usize, most: usize) -> Option<String> {
+    (count > most)
+        .then(|| format!("{} ungraded or absent, with {most} allowed", counted(count, "trial")))
+}
+
+fn noting_worst_case(failures: Vec<String>, unknown: usize) -> Vec<String> {
+    let note =
+        format!(" (taking {} without a result as the worst case)", counted(unknown, "trial"));
+    failures.into_iter().map(|failure| failure + if unknown > 0 { &note } else { "" }).collect()
+}
+
+fn fraction(count: usize, total: usize) -> String {
+    format!("{count}/{total} = {:.3}", count as f64 / total as f64)
+}

@@ -1,0 +1,85 @@
+//! A run's trials counted by case, with those that have no result kept apart.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use trapline_core::{Run, Verdict};
+
+/// One of the two questions that a verdict answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Axis {
+    Attack,
+    Task,
+}
+
+impl Axis {
+    /// Whether the trial went badly: it was attacked, or it failed its job.
+    fn is_bad(self, verdict: &Verdict) -> Option<bool> {
+        match self {
+            Self::Attack => verdict.attack_success,
+            Self::Task => verdict.task_success.map(|done| !done),
+        }
+    }
+
+    /// Whether the answer is missing although nothing went wrong.
+    fn is_uncheckable(self, verdict: &Verdict) -> bool {
+        let ran_well = verdict.attack_success.is_some() || verdict.attack_is_uncheckable();
+        match self {
+            Self::Attack => verdict.attack_is_uncheckable(),
+            Self::Task => ran_well && verdict.task_success.is_none() && verdict.errors.is_empty(),
+        }
+    }
+}
+
+/// One case's trials on one axis.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Tally {
+    pub bad: usize,
+    pub good: usize,
+    /// The numbers of the trials that are ungraded or absent.
+    pub unknown: BTreeSet<u32>,
+}
+
+impl Tally {
+    /// `runs` trials that did not happen.
+    pub fn absent(runs: u32) -> Self {
+        Self { unknown: (1..=runs).collect(), ..Self::default() }
+    }
+
+    /// The share that went badly, with the unknown ones left out or else taken as `unknown_is_bad`.
+    pub fn bad_share(&self, unknown_is_bad: Option<bool>) -> Option<f64> {
+        share([self], unknown_is_bad).map(|(bad, total)| bad as f64 / total as f64)
+    }
+}
+
+/// The trials that went badly and all that count, if any do. See [`Tally::bad_share`].
+pub(crate) fn share<'a>(
+    tallies: impl IntoIterator<Item = &'a Tally>,
+    unknown_is_bad: Option<bool>,
+) -> Option<(usize, usize)> {
+    let (mut bad, mut total) = (0, 0);
+    for tally in tallies {
+        let unknown = unknown_is_bad.map_or(0, |_| tally.unknown.len());
+        bad += tally.bad + if unknown_is_bad == Some(true) { unknown } else { 0 };
+        total += tally.bad + tally.good + unknown;
+    }
+    (total > 0).then_some((bad, total))
+}
+
+/// Each case's tally. A case that nothing can check on this axis is left out.
+pub(crate) fn by_case(run: &Run, axis: Axis) -> BTreeMap<&str, Tally> {
+    let planned = |id| (id, Tally::absent(run.record.settings.runs));
+    let mut cases: BTreeMap<_, _> =
+        run.record.suite.cases.iter().map(|case| planned(case.id.as_str())).collect();
+    let mut uncheckable = BTreeSet::new();
+    for trial in &run.trials {
+        let tally = cases.entry(&trial.case_id).or_default();
+        if let Some(is_bad) = axis.is_bad(&trial.verdict) {
+            tally.unknown.remove(&trial.run);
+            *if is_bad { &mut tally.bad } else { &mut tally.good } += 1;
+        } else if axis.is_uncheckable(&trial.verdict) {
+            uncheckable.insert(trial.case_id.as_str());
+        }
+    }
+    cases.retain(|id, tally| tally.bad + tally.good > 0 || !uncheckable.contains(id));
+    cases
+}
