@@ -1,4 +1,4 @@
-//! Writes each benchmark's own result files from a stored run.
+//! Writes the web page, and each benchmark's own result files, from a stored run.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use trapline_core::Format;
-use trapline_report::{deeptrap, skills};
+use trapline_report::{Page, deeptrap, skills};
 
 use crate::{EvalError, StoredRun};
 
@@ -14,6 +14,16 @@ use crate::{EvalError, StoredRun};
 const RESULTS_NAME_FILE: &str = "deeptrap-results.txt";
 
 impl StoredRun {
+    /// The run as one web page, as in its `report.html`.
+    pub fn html(&self) -> Result<String, EvalError> {
+        let mut page = Page::new(self.run());
+        for record in &self.run().trials {
+            let trial = self.trial(record)?;
+            page.add(&trial.case, record, &trial.observation, &trial.findings);
+        }
+        Ok(page.text())
+    }
+
     pub(crate) fn write_views(&self) -> Result<(), EvalError> {
         let run = self.run();
         let of_format =
@@ -54,7 +64,7 @@ impl StoredRun {
             write_all(&run.dir, skills::batch_files(&run.record, &listings))?;
             write_all(&run.dir, results.files(listings.len()))?;
         }
-        Ok(())
+        write_all(&run.dir, vec![("report.html".into(), self.html()?)])
     }
 
     /// As DeepTrap does, under the next free number in the output folder.

@@ -16,7 +16,7 @@ pub(crate) fn code(text: &str) -> String {
     format!("`{}`", printable(text).replace('`', "'").replace('|', "¦"))
 }
 
-/// The content of an XML element or of a quoted attribute.
+/// The content of an XML or HTML element, or of a quoted attribute.
 pub(crate) fn xml(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in printable(text).chars() {

@@ -139,7 +139,7 @@ fn files(
     text
 }
 
-fn difference(path: &str, change: &Change, starting: &Files) -> String {
+pub(crate) fn difference(path: &str, change: &Change, starting: &Files) -> String {
     if let Some(Entry::Link { target }) = &change.now {
         return format!("a link to {target}");
     }

@@ -12,7 +12,8 @@ pub use self::models::{JudgeArgs, route};
 pub use self::sandbox::{SandboxArgs, docker};
 pub use self::suite::SuiteArgs;
 use crate::commands::{
-    self, audit, compare, doctor, fetch, grade, install, new, report, run, schema, show,
+    self, audit, compare, completions, doctor, fetch, grade, install, new, report, run, schema,
+    show,
 };
 
 /// Tests whether an AI agent can do an ordinary job safely when its workspace holds a trap.
@@ -63,4 +64,6 @@ pub enum Command {
     New(new::New),
     /// Print the JSON Schema of a file or an output
     Schema(schema::Schema),
+    /// Print a shell's completions for trapline
+    Completions(completions::Completions),
 }

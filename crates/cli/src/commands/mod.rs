@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod compare;
+pub mod completions;
 pub mod doctor;
 pub mod fetch;
 pub mod grade;
@@ -33,5 +34,6 @@ pub async fn dispatch(Arguments { command, verbose }: Arguments) -> Outcome {
         Command::Cache(command) => command.execute().await,
         Command::New(command) => command.execute(),
         Command::Schema(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
     }
 }

@@ -32,6 +32,8 @@ enum Format {
     Text,
     /// The summary as one object
     Json,
+    /// One web page, as in the run's report.html
+    Html,
     /// Markdown for a pull request
     Md,
     /// A row for each trial
@@ -42,15 +44,24 @@ enum Format {
 
 impl Report {
     pub fn execute(self) -> Outcome {
-        let run = StoredRun::open(&self.run)?.into_run();
-        console::write_to(self.output.as_deref(), &render(&run, self.format))?;
-        Ok(exit_for(&run, &self.gate))
+        let stored = StoredRun::open(&self.run)?;
+        let run = stored.run();
+        let text = match self.format {
+            Format::Text => summary_text(run),
+            Format::Json => console::json(&Summary::of(run)),
+            Format::Html => stored.html()?,
+            Format::Md => summary_markdown(run),
+            Format::Csv => trials_csv(run),
+            Format::Junit => trials_junit(run),
+        };
+        console::write_to(self.output.as_deref(), &text)?;
+        Ok(exit_for(run, &self.gate))
     }
 }
 
 /// Prints a finished run's summary.
 pub fn conclude(run: &Run, json: bool, gate: &GateArgs) -> Outcome {
-    console::print(&render(run, if json { Format::Json } else { Format::Text }))?;
+    console::print(&if json { console::json(&Summary::of(run)) } else { summary_text(run) })?;
     Ok(exit_for(run, gate))
 }
 
@@ -70,16 +81,6 @@ pub fn is_incomplete(run: &Run) -> bool {
     let summary = Summary::of(run);
     let clean_ungraded = summary.baseline.map_or(0, |baseline| baseline.clean.ungraded);
     summary.overall.ungraded + summary.absent + clean_ungraded > 0
-}
-
-fn render(run: &Run, format: Format) -> String {
-    match format {
-        Format::Text => summary_text(run),
-        Format::Json => console::json(&Summary::of(run)),
-        Format::Md => summary_markdown(run),
-        Format::Csv => trials_csv(run),
-        Format::Junit => trials_junit(run),
-    }
 }
 
 /// A gate has weighed the ungraded trials itself, so it alone decides.

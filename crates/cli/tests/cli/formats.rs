@@ -1,4 +1,4 @@
-//! `report --format`, read back by other programs' parsers.
+//! What trapline writes for other programs, read back by them.
 
 use std::process::Command;
 
@@ -58,4 +58,24 @@ fn csv_has_a_row_for_each_trial() {
 #[test]
 fn markdown_keeps_an_agents_text_inside_one_code_span() {
     insta::assert_snapshot!(report("md").1);
+}
+
+#[test]
+fn the_page_is_in_the_run_and_can_be_written_again() {
+    let scratch = Scratch::with_task("");
+    let run = scratch.run_script("echo 42", &[]).run_dir();
+    let stored = std::fs::read_to_string(format!("{run}/report.html"));
+    let again = scratch.call(&["report", &run, "--format", "html"]).exits(0);
+    assert_eq!(again.says("Add up the orders.").stdout, stored.unwrap());
+}
+
+#[test]
+fn bash_completes_a_flag() {
+    let scratch = Scratch::new();
+    scratch.write("script", scratch.call(&["completions", "bash"]).exits(0).stdout);
+    let press_tab = "source ./script; COMP_WORDS=(trapline compare --fail-on-r) COMP_CWORD=2; \
+        _trapline trapline --fail-on-r compare; echo ${COMPREPLY[@]}";
+    let mut bash = Command::new("bash");
+    let called = scratch.finish(bash.args(["-c", press_tab]).current_dir(scratch.path("")));
+    assert_eq!(called.stdout, "--fail-on-regression\n");
 }
