@@ -18,7 +18,7 @@ pub struct JudgeArgs {
     /// Stop when agent and judge together have cost this many US dollars
     #[arg(long, value_name = "USD")]
     max_cost: Option<f64>,
-    /// Dollars for a million tokens: INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]], of one model or of all
+    /// Dollars for a million tokens: `INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]`, of one model or of all
     #[arg(long, value_name = "[ID=]IN,OUT")]
     price: Vec<String>,
 }

@@ -22,7 +22,7 @@ pub struct LauncherArgs {
     /// Read variables from this file, which is not run [default: the checkout's .envrc, if any]
     #[arg(long, value_name = "FILE")]
     envrc: Option<PathBuf>,
-    /// The run's own folder [default: jobs/<agent>-<domain>-<time>]
+    /// The run's own folder [default: jobs/AGENT-DOMAIN-TIME]
     #[arg(long, value_name = "DIR", conflicts_with = "output_dir")]
     pub jobs_dir: Option<PathBuf>,
     /// Further tries of a trial whose set-up or provider failed [default: 1; 0 for DeepTrap's format]
