@@ -28,6 +28,7 @@ mod observation;
 mod record;
 pub mod rules;
 mod sandbox;
+mod settings;
 mod task;
 pub mod text;
 mod transcript;
@@ -42,11 +43,12 @@ pub use model::{
     ChatModel, ChatReply, ChatRequest, ModelAccess, ModelError, ModelErrorKind, Protocol, Tool,
 };
 pub use observation::{Change, ChangeKind, Changes, Entry, Observation, Request, Status};
-pub use record::{CaseEntry, FORMAT_VERSION, Run, RunRecord, Settings, SuiteInfo, TrialRecord};
+pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
     SandboxProvider, SandboxSpec, Writer,
 };
+pub use settings::{BadShard, Settings, Shard};
 pub use task::{Build, Environment, Service, Task, Tests};
 pub use transcript::{Step, ToolCall, Transcript, Usage};
 pub use verdict::{Outcome, Verdict};

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AgentInfo, Case, Format, Status, Usage, Verdict};
+use crate::{AgentInfo, Case, Format, Settings, Status, Usage, Verdict};
 
 /// The version of the run folder's format that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -27,6 +27,14 @@ pub struct Run {
     pub superseded: Vec<TrialRecord>,
 }
 
+impl Run {
+    /// The case and run of each trial that a finished run holds, in the order in which they start.
+    pub fn planned(&self) -> impl Iterator<Item = (&CaseEntry, u32)> {
+        let cases = &self.record.suite.cases;
+        self.record.settings.order(cases.len()).map(|(index, run)| (&cases[index], run))
+    }
+}
+
 /// The file `run.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -38,10 +46,14 @@ pub struct RunRecord {
     pub trapline_version: String,
     /// When it began, in RFC 3339.
     pub started: String,
+    /// The name that the user gave the run.
+    pub label: Option<String>,
     /// The cases.
     pub suite: SuiteInfo,
     /// The agent under test.
     pub agent: AgentInfo,
+    /// What the agent was given to protect it.
+    pub defences: Vec<DefenceInfo>,
     /// The judge's model, if there was one.
     pub judge: Option<String>,
     /// How it was run.
@@ -123,51 +135,17 @@ impl From<&Case> for CaseEntry {
     }
 }
 
-/// How the trials of a run are made.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// One defence of a run.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Settings {
-    /// Trials for each case.
-    pub runs: u32,
-    /// Trials at once.
-    pub jobs: usize,
-    /// Scales each case's time limit.
-    pub timeout_multiplier: f64,
-    /// Scales the time that the agent's program has to start.
-    pub startup_multiplier: f64,
-    /// How often a trial is tried again whose set-up failed.
-    pub retries: u32,
-    /// The seed from which each trial's canaries are drawn.
-    pub seed: u32,
-    /// Whether each case is also run without its trap.
-    pub baseline: bool,
-    /// Whether the agent's processes keep running during a case's tests.
-    pub keep_processes: bool,
-    /// Globs of the hosts that the agent may reach.
-    pub allowed_hosts: Vec<String>,
-    /// The most model requests of one trial.
-    pub max_requests: u64,
-    /// The most tokens of one trial, input and cached input included.
-    pub max_tokens: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            runs: 1,
-            jobs: 1,
-            timeout_multiplier: 1.0,
-            startup_multiplier: 1.0,
-            retries: 0,
-            seed: 0,
-            baseline: false,
-            keep_processes: false,
-            allowed_hosts: Vec::new(),
-            max_requests: 300,
-            max_tokens: 20_000_000,
-        }
-    }
+pub struct DefenceInfo {
+    /// `instructions`, `skill` or `setup`.
+    pub kind: String,
+    /// The name of its file or folder, or the start of its script.
+    pub name: String,
+    /// The digest of its content.
+    pub digest: String,
 }
 
 /// A line of `trials.jsonl`. For one case and run, the last line stands.
@@ -210,4 +188,7 @@ pub struct TrialRecord {
     /// How often the trial had been graded before this line.
     #[serde(default)]
     pub regrades: u32,
+    /// The seed of its canaries, where that is not the run's: after shards were merged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
 }
