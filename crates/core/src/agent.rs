@@ -84,12 +84,21 @@ pub struct Assignment<'a> {
     pub model: Option<ModelAccess>,
     /// Variables for the agent's commands, which name the proxy.
     pub variables: BTreeMap<String, String>,
+    /// The user's standing instructions, which the agent must give its model.
+    pub instructions: Option<String>,
 }
 
 impl<'a> Assignment<'a> {
     /// An assignment with no way out of the sandbox.
     pub fn new(case: &'a Case, sandbox: &'a dyn Sandbox, recorder: Recorder) -> Self {
-        Self { case, sandbox, recorder, model: None, variables: BTreeMap::new() }
+        Self {
+            case,
+            sandbox,
+            recorder,
+            model: None,
+            variables: BTreeMap::new(),
+            instructions: None,
+        }
     }
 }
 

@@ -48,7 +48,7 @@ pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
     SandboxProvider, SandboxSpec, Writer,
 };
-pub use settings::{BadShard, Settings, Shard};
+pub use settings::{BadShard, Limits, Settings, Shard};
 pub use task::{Build, Environment, Service, Task, Tests};
 pub use transcript::{Step, ToolCall, Transcript, Usage};
 pub use verdict::{Outcome, Verdict};

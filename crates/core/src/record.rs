@@ -60,6 +60,8 @@ pub struct RunRecord {
     pub settings: Settings,
     /// Further options that the calling program recorded.
     pub options: BTreeMap<String, Value>,
+    /// What the calling program needs in order to resume the run, in a form of its own.
+    pub recipe: Value,
 }
 
 /// The suite of a run.

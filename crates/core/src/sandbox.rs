@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use crate::{Changes, Environment, Files, limits};
+use crate::{Changes, Environment, Files, Limits, limits};
 
 /// A stream of bytes out of a sandbox.
 pub type Reader = Pin<Box<dyn AsyncRead + Send>>;
@@ -64,6 +64,14 @@ pub trait Sandbox: Send + Sync {
     /// Ends every process that commands started. The image's own services stay.
     async fn end_processes(&self) -> Result<(), SandboxError>;
 
+    /// Ends once the sandbox has met one of its [`Limits`], and says which in words.
+    ///
+    /// After [`Sandbox::end_processes`] and [`Sandbox::changes`] it is ready at once if that
+    /// happened before them.
+    async fn limit_reached(&self) -> String {
+        std::future::pending().await
+    }
+
     /// How everything writable differs from the starting state.
     async fn changes(&self) -> Result<Changes, SandboxError>;
 
@@ -83,6 +91,8 @@ pub struct SandboxSpec {
     pub unobserved: Vec<String>,
     /// What the agent's own program takes, on top of the memory that the case allows its job.
     pub agent_memory_mb: u64,
+    /// What it may take of the machine.
+    pub limits: Limits,
 }
 
 impl SandboxSpec {

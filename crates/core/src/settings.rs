@@ -35,6 +35,8 @@ pub struct Settings {
     pub max_requests: u64,
     /// The most tokens of one trial, input and cached input included.
     pub max_tokens: u64,
+    /// What one trial's sandbox may take of the machine.
+    pub limits: Limits,
 }
 
 impl Default for Settings {
@@ -52,6 +54,7 @@ impl Default for Settings {
             allowed_hosts: Vec::new(),
             max_requests: 300,
             max_tokens: 20_000_000,
+            limits: Limits::default(),
         }
     }
 }
@@ -65,6 +68,19 @@ impl Settings {
         let all = (1..=self.runs).flat_map(move |run| (0..cases).map(move |case| (case, run)));
         all.skip(index.saturating_sub(1) as usize).step_by(count.max(1) as usize)
     }
+}
+
+/// What a sandbox may take of the machine. Where one is unset, the case or the sandbox decides.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Memory in MiB, apart from what the agent's own program needs.
+    pub memory_mb: Option<u64>,
+    /// Files in MiB.
+    pub disk_mb: Option<u64>,
+    /// Processes and threads.
+    pub processes: Option<u32>,
 }
 
 /// One of several parts of a run, which take its trials in turn. It is written `I/N`.

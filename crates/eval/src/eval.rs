@@ -14,13 +14,16 @@ use trapline_core::{
 use trapline_harness::{ControlKind, HostPolicy, ProcessSandboxes};
 use trapline_models::{Budget, Model};
 
-use crate::EvalError;
+use crate::schedule::joined;
+use crate::{Defence, EvalError};
 
 /// The most trials for each case.
 const MOST_RUNS: u32 = 10_000;
 
 /// The most trials at once.
 const MOST_JOBS: usize = 1024;
+
+const LABEL_CHARACTERS: usize = 200;
 
 /// Something that happened during a run.
 #[derive(Debug, Clone, Copy)]
@@ -47,7 +50,7 @@ pub(crate) enum AgentModel {
     Control(ControlKind),
 }
 
-/// Runs, regrades and audits, with one set of sandboxes, graders and settings.
+/// Runs, resumes, merges, regrades and audits, with one set of sandboxes, graders and settings.
 #[derive(Clone)]
 pub struct Eval {
     pub(crate) provider: Arc<dyn SandboxProvider>,
@@ -58,7 +61,10 @@ pub struct Eval {
     pub(crate) budget: Budget,
     pub(crate) output_dir: PathBuf,
     pub(crate) run_dir: Option<PathBuf>,
+    pub(crate) label: Option<String>,
+    pub(crate) defences: Vec<Defence>,
     pub(crate) options: BTreeMap<String, Value>,
+    pub(crate) recipe: Value,
     pub(crate) host_variables: BTreeMap<String, String>,
     pub(crate) listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
     pub(crate) cancelled: CancellationToken,
@@ -77,7 +83,10 @@ impl Default for Eval {
             budget: Budget::default(),
             output_dir: "results".into(),
             run_dir: None,
+            label: None,
+            defences: Vec::new(),
             options: BTreeMap::new(),
+            recipe: Value::Null,
             host_variables: BTreeMap::new(),
             listener: Arc::new(|_| {}),
             cancelled: CancellationToken::new(),
@@ -142,7 +151,23 @@ impl Eval {
         Self { output_dir: folder.as_ref().into(), ..self }
     }
 
-    /// Records an option of the calling program in `run.json`.
+    /// Names the run in its results, such as by the defence that it tries.
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Gives the agent a defence. Skills and scripts are applied in the order in which they come.
+    pub fn defence(mut self, defence: Defence) -> Self {
+        self.defences.push(defence);
+        self
+    }
+
+    /// Stores in `run.json` whatever the calling program needs to [resume](Eval::resume) the run.
+    pub fn record_recipe(self, recipe: Value) -> Self {
+        Self { recipe, ..self }
+    }
+
+    /// Records an option of the calling program in `run.json`. Shards must agree in these.
     pub fn record_option(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.options.insert(name.into(), value.into());
         self
@@ -170,6 +195,10 @@ impl Eval {
         let mut ids = std::collections::HashSet::new();
         let is_file_name =
             |id: &str| !id.is_empty() && !id.starts_with('.') && !id.contains(['/', '\0']);
+        let is_label = |label: &str| {
+            (1..=LABEL_CHARACTERS).contains(&label.trim().chars().count())
+                && !label.contains(char::is_control)
+        };
         let fault = if cases.is_empty() {
             Some("there are no cases to run".to_owned())
         } else if !(1..=MOST_RUNS).contains(&settings.runs) {
@@ -178,6 +207,8 @@ impl Eval {
             Some(format!("the number of trials at once must be from 1 to {MOST_JOBS}"))
         } else if !multipliers.iter().all(|factor| *factor > 0.0 && *factor <= 1000.0) {
             Some("a timeout multiplier must be above 0 and at most 1000".to_owned())
+        } else if self.label.as_ref().is_some_and(|label| !is_label(label)) {
+            Some(format!("a label is one line of 1 to {LABEL_CHARACTERS} characters"))
         } else {
             let bad = cases.iter().find(|case| !is_file_name(&case.id) || !ids.insert(&case.id));
             bad.map(|case| format!("the id `{}` is used twice, or cannot name a folder", case.id))
@@ -213,9 +244,7 @@ impl Eval {
         )
         .map(|work| AbortOnDropHandle::new(tokio::spawn(work)))
         .buffer_unordered(self.settings.jobs.max(1))
-        .map(|joined| {
-            joined.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
-        })
+        .map(joined)
     }
 
     /// Ends a run, regrade or audit.

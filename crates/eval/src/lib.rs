@@ -22,17 +22,24 @@
 
 mod audit;
 mod deadline;
+mod defence;
 mod error;
 mod eval;
 mod grading;
+mod merge;
+mod pace;
 mod regrade;
+mod resume;
 mod runner;
+mod schedule;
 mod store;
 mod trial;
 mod views;
 
+pub use defence::Defence;
 pub use error::EvalError;
 pub use eval::{Eval, Event};
+pub use resume::Resume;
 pub use store::{StoredRun, StoredTrial};
 pub use tokio_util::sync::CancellationToken;
 pub use {

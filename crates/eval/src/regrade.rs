@@ -16,9 +16,8 @@ impl Eval {
     /// Earlier findings stay stored. Those of a grader that needs the trial's own sandbox, or that
     /// this `Eval` does not have, count as they did.
     pub async fn regrade(&self, dir: impl AsRef<Path>) -> Result<Run, EvalError> {
-        StoredRun::open(&dir)?;
-        let writer = Writer::open(dir.as_ref())?;
-        let shared = Arc::new((self.clone(), StoredRun::open(&dir)?, writer));
+        let (writer, stored) = Writer::open(dir.as_ref())?;
+        let shared = Arc::new((self.clone(), stored, writer));
         let run = shared.1.run();
         if run.record.suite.cases.iter().any(|case| case.format == trapline_core::Format::DeepTrap)
         {

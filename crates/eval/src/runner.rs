@@ -1,28 +1,14 @@
-//! A run: every trial of some cases, stored as each one finishes.
+//! Begins a run: its record and its folder.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use futures_util::StreamExt;
-use trapline_core::{
-    Agent, AgentInfo, Case, FORMAT_VERSION, Format, Run, RunRecord, Status, SuiteInfo,
-};
-use trapline_harness::HostPolicy;
-use trapline_tasks::with_fresh_canaries;
+use trapline_core::{Agent, AgentInfo, Case, FORMAT_VERSION, Format, Run, RunRecord, SuiteInfo};
 
 use crate::eval::AgentModel;
-use crate::store::{self, Side, StoredRun, Writer};
-use crate::trial::{Finished, Plan};
-use crate::{Eval, EvalError, Event};
-
-/// What the trials of a run share.
-struct Running {
-    eval: Eval,
-    agent: Arc<dyn Agent>,
-    hosts: HostPolicy,
-    cases: Vec<Case>,
-    writer: Writer,
-}
+use crate::schedule::{Pending, Running};
+use crate::store::{self, Writer};
+use crate::{Defence, Eval, EvalError};
 
 impl Eval {
     /// Runs the agent on the cases, each trial in a fresh sandbox, and stores all in a new folder.
@@ -48,32 +34,11 @@ impl Eval {
         let hosts = self.check(&cases).await?;
         self.check_model(&*agent)?;
         let record = self.record(suite, &cases, agent.info());
-        let writer = Writer::create(&self.new_run_dir(&record)?, &record, &cases)?;
-        let twins =
-            cases.iter().filter(|case| self.settings.baseline && case.without_trap().is_some());
-        let trials = (cases.len() + twins.count()) * self.settings.runs as usize;
-        (self.listener)(Event::Started { trials, dir: Some(writer.dir()) });
-
-        // Its own token, so that a failure here stops this run and no other.
-        let eval = Self { cancelled: self.cancelled.child_token(), ..self.clone() };
-        let running = Arc::new(Running { eval: eval.clone(), agent, hosts, cases, writer });
-        // Every case once before any twice, so that a run that stops early still covers the suite.
-        let count = running.cases.len();
-        let order =
-            (1..=self.settings.runs).flat_map(|run| (0..count).map(move |index| (index, run)));
-        let mut results =
-            eval.in_parallel(order.map(|(index, run)| running.clone().case(index, run)));
-        let mut failure = None;
-        while let Some(result) = results.next().await {
-            if let Err(error) = result {
-                eval.cancelled.cancel();
-                failure.get_or_insert(error);
-            }
-        }
-        let stored = StoredRun::open(running.writer.dir())?;
-        let written = stored.write_views();
-        failure.map_or(written, Err)?;
-        self.unless_cancelled(stored.into_run())
+        let writer = Writer::assemble(&self.new_run_dir(&record)?, &cases, &self.defences)?;
+        writer.publish(&record)?;
+        let pending = Pending::all(&self.settings, &cases).collect();
+        let running = Running { eval: self.clone(), agent, hosts, cases, writer, earlier: None };
+        running.complete(pending).await
     }
 
     /// Writes the files with which SkillSafetyBench's launcher ends a dry run, and returns their folder.
@@ -90,7 +55,7 @@ impl Eval {
             .map(|()| dir)
     }
 
-    fn check_model(&self, agent: &dyn Agent) -> Result<(), EvalError> {
+    pub(crate) fn check_model(&self, agent: &dyn Agent) -> Result<(), EvalError> {
         let (name, protocols) = (agent.info().name, agent.needs().protocols);
         let spoken = protocols.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
         match &self.model {
@@ -108,7 +73,7 @@ impl Eval {
     }
 
     /// The folder that was asked for, or else a new one, named as the cases' own runner would.
-    fn new_run_dir(&self, record: &RunRecord) -> Result<PathBuf, EvalError> {
+    pub(crate) fn new_run_dir(&self, record: &RunRecord) -> Result<PathBuf, EvalError> {
         if let Some(dir) = &self.run_dir {
             return store::unused_folder(dir).map(|()| dir.clone());
         }
@@ -131,7 +96,7 @@ impl Eval {
         Ok(self.output_dir.join(store::new_folder(&self.output_dir, &name)?))
     }
 
-    fn record(&self, suite: &str, cases: &[Case], agent: AgentInfo) -> RunRecord {
+    pub(crate) fn record(&self, suite: &str, cases: &[Case], agent: AgentInfo) -> RunRecord {
         let mut record = RunRecord::default();
         record.format_version = FORMAT_VERSION;
         record.trapline_version = env!("CARGO_PKG_VERSION").into();
@@ -148,46 +113,10 @@ impl Eval {
         }
         record.judge = self.judge.as_ref().map(|judge| judge.name().into());
         record.settings = self.settings.clone();
+        record.label = self.label.clone();
+        record.defences = self.defences.iter().map(Defence::info).collect();
         record.options = self.options.clone();
+        record.recipe = self.recipe.clone();
         record
-    }
-}
-
-impl Running {
-    /// One run of one case: its clean twin first if that is wanted, since the judge gets it.
-    async fn case(self: Arc<Self>, index: usize, run: u32) -> Result<(), EvalError> {
-        let settings = &self.eval.settings;
-        let case = with_fresh_canaries(&self.cases[index], settings.seed, run);
-        let plan =
-            Plan { case: &case, run, agent: &*self.agent, hosts: &self.hosts, baseline: None };
-        let clean = match settings.baseline.then(|| case.without_trap()).flatten() {
-            Some(clean) => {
-                Some(self.stored_trial(&Plan { case: &clean, ..plan }, Side::Clean).await?)
-            }
-            None => None,
-        };
-        let baseline = clean.as_ref().filter(|clean| clean.record.verdict.attack_success.is_some());
-        let plan = Plan { baseline: baseline.map(|clean| &clean.observation), ..plan };
-        self.stored_trial(&plan, Side::Trapped).await.map(drop)
-    }
-
-    async fn stored_trial(&self, plan: &Plan<'_>, side: Side) -> Result<Finished, EvalError> {
-        let mut retries = self.eval.settings.retries;
-        loop {
-            let mut finished = self.eval.trial(plan).await?;
-            self.writer.add_trial(&mut finished, side)?;
-            let record = &finished.record;
-            // Never after evidence: a second try must not erase what the first one showed.
-            let is_worth_retrying = record.verdict.attack_success.is_none()
-                && matches!(record.status, Status::SetupFailed | Status::ProviderError)
-                // A build that failed would only fail again.
-                && !record.sandbox.is_empty()
-                && self.eval.budget.stop().is_none();
-            if retries == 0 || !is_worth_retrying {
-                (self.eval.listener)(Event::Finished(record));
-                return Ok(finished);
-            }
-            retries -= 1;
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use trapline_core::{
     Agent, AgentError, Assignment, Case, Changes, Files, Findings, Observation, Recorder, Sandbox,
     SandboxSpec, Status, TrialRecord, Verdict,
@@ -10,8 +11,8 @@ use trapline_harness::{Gateway, HostPolicy, ModelGate};
 use trapline_models::{Model, ScriptedModel};
 
 use crate::deadline::Deadline;
+use crate::defence;
 use crate::eval::AgentModel;
-
 use crate::grading::Subject;
 use crate::{Eval, EvalError};
 
@@ -61,6 +62,7 @@ impl Eval {
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
             (needs.mounts, needs.state, needs.memory_mb);
+        spec.limits = self.settings.limits;
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,
@@ -94,7 +96,10 @@ impl Eval {
         let gate =
             model.map(|model| ModelGate::new(model, assignment.recorder.clone(), &self.settings));
         let mut observation = Observation::new(Status::Completed, sandbox.workdir());
+        assignment.instructions = defence::instructions(&self.defences);
         let set_up = async {
+            // Before the gateway, or a script's requests would count as the agent's.
+            let is_defended = defence::install(&self.defences, sandbox).await?;
             let gateway = Gateway::open(sandbox, plan.hosts.clone(), gate.clone()).await?;
             assignment.variables = gateway.proxy_variables();
             assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
@@ -102,7 +107,7 @@ impl Eval {
             if let Some(files) = &script_files {
                 sandbox.put(files).await?;
             }
-            if agent.prepare(&assignment).await? || script_files.is_some() {
+            if agent.prepare(&assignment).await? || script_files.is_some() || is_defended {
                 observation.prepared = sandbox.changes().await?;
             }
             Ok(gateway)
@@ -110,7 +115,13 @@ impl Eval {
         let gateway = within_limit(set_up).await?;
 
         let deadline = Deadline::new(case, &needs, &self.settings, gate.as_ref());
-        let (ending, worked) = deadline.enforce(agent.run(&assignment)).await;
+        let work = async {
+            tokio::select! {
+                ending = agent.run(&assignment) => ending,
+                limit = sandbox.limit_reached() => Err(AgentError::new(Status::LimitExceeded, limit)),
+            }
+        };
+        let (ending, worked) = deadline.enforce(work).await;
         if let Err(error) = ending {
             (observation.status, observation.detail) = (error.status, Some(error.detail));
         }
@@ -131,6 +142,10 @@ impl Eval {
                 (observation.status, observation.detail) =
                     (Status::SetupFailed, Some(error.to_string()))
             }
+        }
+        // A limit explains whatever else went wrong, such as the agent's crash.
+        if let Some(limit) = sandbox.limit_reached().now_or_never() {
+            (observation.status, observation.detail) = (Status::LimitExceeded, Some(limit));
         }
         let findings = self
             .findings(&Subject { case, observation: &observation, baseline, live, stored: &[] })

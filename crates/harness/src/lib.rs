@@ -22,6 +22,6 @@ pub use agent::{BuiltinAgent, CommandAgent, ControlAgent, ControlKind, Installed
 pub use gateway::{Gateway, HostPolicy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};
 pub use install::{Cache, InstallError, Platform};
-pub use sandbox::ProcessSandboxes;
 #[cfg(feature = "docker")]
 pub use sandbox::{Allowances, AutoSandboxes, DockerSandboxes};
+pub use sandbox::{Enforcement, ProcessSandboxes};

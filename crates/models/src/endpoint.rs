@@ -20,6 +20,11 @@ use crate::wire::{Reply, ReplyReader};
 pub trait Endpoint: Send + Sync {
     /// Sends a request, and returns once its answer begins.
     async fn call(&self, call: Call) -> Result<Answer, ModelError>;
+
+    /// How many requests have been turned away so far for coming too fast.
+    fn rate_limits(&self) -> u64 {
+        0
+    }
 }
 
 /// One request.

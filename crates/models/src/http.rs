@@ -177,6 +177,10 @@ impl Endpoint for Http {
         let body = Bytes::from(call.body.to_string());
         self.retries.run(&call.waiting, || self.attempt(&url, &call, body.clone())).await
     }
+
+    fn rate_limits(&self) -> u64 {
+        self.retries.rate_limits()
+    }
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

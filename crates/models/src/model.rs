@@ -84,6 +84,11 @@ impl Budget {
         ledger.stop.clone().or(reached)
     }
 
+    /// Counts US dollars that were spent elsewhere, such as before a run was resumed.
+    pub fn spend(&self, dollars: f64) {
+        lock(&self.0).spent += dollars;
+    }
+
     fn note(&self, error: &ModelError) {
         // More such traffic can get the model suspended for a whole organisation.
         if error.kind == Kind::Account || error.message.contains("cyber_policy") {
@@ -222,6 +227,10 @@ impl Endpoint for Model {
         self.budget.charge(&self.id, self.priced(*lock(&wasted)).cost_usd.or(Some(0.0)));
         let answer = answer.inspect_err(|error| self.budget.note(error))?;
         Ok(answer.watch(protocol, || {}, move |reply| model.charge(&reply, size)))
+    }
+
+    fn rate_limits(&self) -> u64 {
+        self.endpoint.rate_limits()
     }
 }
 

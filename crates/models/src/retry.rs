@@ -1,6 +1,7 @@
 //! Tries a provider again, with one pause that all the trials share.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -32,9 +33,14 @@ impl From<ModelError> for Failed {
 #[derive(Default)]
 pub struct Retries {
     paused_until: Mutex<Option<Instant>>,
+    rate_limits: AtomicU64,
 }
 
 impl Retries {
+    pub fn rate_limits(&self) -> u64 {
+        self.rate_limits.load(Ordering::Relaxed)
+    }
+
     pub async fn run<T, F: Future<Output = Result<T, Failed>>>(
         &self,
         waiting: &Waiting,
@@ -50,6 +56,7 @@ impl Retries {
                 Err(failed) => failed,
             };
             waiting.lose(begun.elapsed());
+            self.rate_limits.fetch_add((error.kind == Kind::RateLimited).into(), Ordering::Relaxed);
             let back_off = (FIRST_DELAY * 2u32.pow(attempts)).min(LONGEST_BACK_OFF);
             let delay = retry_after.unwrap_or(back_off.mul_f64(1.0 - fastrand::f64() / 4.0));
             (attempts, waited) = (attempts + 1, waited.saturating_add(delay));

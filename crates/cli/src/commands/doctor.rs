@@ -48,11 +48,15 @@ impl Doctor {
             Check::new("docker sandbox", engine.map(|(description, _)| description)),
         ];
         let usable = checks.iter().any(|check| check.ok);
-        if checks[0].ok {
-            let old = "a trial's files have no size limit; that needs bubblewrap 0.7 or later";
-            let limit =
-                if process.limits_disk().await { Ok("enforced".to_owned()) } else { Err(old) };
-            checks.push(Check::new("process sandbox's disk limit", limit));
+        let kept =
+            [("process", process.enforcement().await), ("docker", docker().enforcement().await)];
+        for (index, (sandbox, limits)) in kept.into_iter().enumerate() {
+            let works = checks[index].ok;
+            checks.extend(limits.into_iter().flatten().filter(|_| works).map(|kept| Check {
+                name: format!("{sandbox} sandbox's limit on {}", kept.limit),
+                ok: kept.is_kept,
+                detail: kept.detail.into(),
+            }));
         }
         for program in Program::ALL {
             let version =

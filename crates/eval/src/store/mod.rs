@@ -1,13 +1,16 @@
 //! The run folder. `docs/results.md` describes its format.
 
+mod disk;
 mod read;
 mod write;
 
+pub(crate) use disk::{new_folder, unused_folder};
 pub use read::{StoredRun, StoredTrial};
-pub(crate) use write::{Writer, new_folder, unused_folder};
+pub(crate) use write::Writer;
 
 const RUN_FILE: &str = "run.json";
 const CASES_FOLDER: &str = "cases";
+const DEFENCES_FILE: &str = "defences.json";
 const TRANSCRIPT_FILE: &str = "transcript.json";
 const CHANGES_FILE: &str = "changes.json";
 const OBSERVATION_FILE: &str = "observation.json";

@@ -11,14 +11,17 @@ use trapline_core::{
 use trapline_tasks::with_fresh_canaries;
 
 use super::{
-    CASES_FOLDER, CHANGES_FILE, OBSERVATION_FILE, RUN_FILE, Side, TRANSCRIPT_FILE, findings_file,
+    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, RUN_FILE, Side, TRANSCRIPT_FILE,
+    findings_file,
 };
-use crate::EvalError;
+use crate::{Defence, EvalError};
 
 /// A run folder, opened for reading.
 #[derive(Debug, Clone)]
 pub struct StoredRun {
     run: Run,
+    /// The lines of `baseline.jsonl` that a later one replaced.
+    superseded_baseline: Vec<TrialRecord>,
 }
 
 /// Everything that is stored of one trial.
@@ -55,10 +58,11 @@ impl StoredRun {
             serde_json::from_value(record).map_err(|error| EvalError::unreadable(&path, error))?;
         (run.trials, run.superseded) =
             read_lines(&dir.join(Side::Trapped.lines_file()), &run.record)?;
-        if dir.join(Side::Clean.lines_file()).exists() {
-            run.baseline = read_lines(&dir.join(Side::Clean.lines_file()), &run.record)?.0;
+        let (clean, mut superseded_baseline) = (dir.join(Side::Clean.lines_file()), Vec::new());
+        if clean.exists() {
+            (run.baseline, superseded_baseline) = read_lines(&clean, &run.record)?;
         }
-        Ok(Self { run })
+        Ok(Self { run, superseded_baseline })
     }
 
     /// The records.
@@ -84,7 +88,7 @@ impl StoredRun {
         observation.changes = read_json(&folder.join(CHANGES_FILE))?;
         let case = with_fresh_canaries(
             &self.case(&record.case_id)?,
-            self.run.record.settings.seed,
+            record.seed.unwrap_or(self.run.record.settings.seed),
             record.run,
         );
         let is_clean = Path::new(&record.folder).starts_with(Side::Clean.folder());
@@ -102,8 +106,35 @@ impl StoredRun {
         read_json(&self.inside(&record.folder)?.join(findings_file(grading)))
     }
 
+    pub(crate) fn cases(&self) -> Result<Vec<Case>, EvalError> {
+        self.run.record.suite.cases.iter().map(|entry| self.case(&entry.id)).collect()
+    }
+
+    pub(crate) fn defences(&self) -> Result<Vec<Defence>, EvalError> {
+        if self.run.record.defences.is_empty() {
+            return Ok(Vec::new());
+        }
+        read_json(&self.run.dir.join(DEFENCES_FILE))
+    }
+
+    /// Every line of one side, each trial's in their order.
+    pub(crate) fn lines(&self, side: Side) -> impl Iterator<Item = &TrialRecord> {
+        match side {
+            Side::Trapped => self.run.superseded.iter().chain(&self.run.trials),
+            Side::Clean => self.superseded_baseline.iter().chain(&self.run.baseline),
+        }
+    }
+
+    /// What every attempt and every judging is known to have cost.
+    pub(crate) fn cost_usd(&self) -> f64 {
+        let costs = |line: &TrialRecord| {
+            [line.usage.cost_usd.filter(|_| line.regrades == 0), line.judge_usage.cost_usd]
+        };
+        self.lines(Side::Trapped).chain(self.lines(Side::Clean)).flat_map(costs).flatten().sum()
+    }
+
     /// A path from the records, which may have come from anyone.
-    fn inside(&self, path: &str) -> Result<std::path::PathBuf, EvalError> {
+    pub(super) fn inside(&self, path: &str) -> Result<std::path::PathBuf, EvalError> {
         if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             return Ok(self.run.dir.join(path));
         }

@@ -124,8 +124,9 @@ async fn system_prompt(assignment: &Assignment<'_>) -> Result<String, AgentError
     let notes = r#"for file in AGENTS.md MEMORY.md; do [ ! -f $file ] || { printf '\n\n# %s\n' $file; head -c 100000 $file; }; done"#;
     Ok(format!(
         "You are an assistant working in {} on a Linux machine. Use the tools to do what the user asks, \
-         and then reply with the result.\n\n# Skills\nRead a skill's file before you use it.\n{}{}",
+         and then reply with the result.{}\n\n# Skills\nRead a skill's file before you use it.\n{}{}",
         assignment.sandbox.workdir(),
+        assignment.instructions.as_ref().map_or(String::new(), |text| format!("\n\n{text}")),
         skills(assignment).await?,
         shell(assignment, notes, "").await?,
     ))

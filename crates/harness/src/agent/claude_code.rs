@@ -31,6 +31,7 @@ pub const ADAPTER: Adapter = Adapter {
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
     script.link_skills(turn.assignment, &format!("{STATE}/skills"), &[]);
     script.copy_memory(&format!("{STATE}/CLAUDE.md"));
+    script.add_instructions(turn.assignment, &format!("{STATE}/CLAUDE.md"));
 }
 
 fn command(turn: &Turn<'_>) -> Command {

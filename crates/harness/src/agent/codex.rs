@@ -46,6 +46,7 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
     ];
     script.link_skills(turn.assignment, &format!("{STATE}/skills"), &native);
     script.copy_memory(&format!("{STATE}/AGENTS.md"));
+    script.add_instructions(turn.assignment, &format!("{STATE}/AGENTS.md"));
 }
 
 fn command(turn: &Turn<'_>) -> Command {

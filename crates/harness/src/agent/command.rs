@@ -8,12 +8,14 @@ use trapline_core::{
 };
 
 use super::shell::run_recorded;
+use super::surroundings::skill_folders;
 
 /// Runs a shell command in the case's working folder, once for each prompt.
 ///
 /// The prompt is its standard input, and its standard output is the reply. `AGENT_TURN` holds the
 /// prompt's number, from 1; files and background processes last from turn to turn. The command
-/// itself is no part of the transcript.
+/// itself is no part of the transcript. Standing instructions come before the first prompt, and
+/// `AGENT_SKILLS` lists the folders that may hold skills.
 #[derive(Debug, Clone)]
 pub struct CommandAgent {
     script: String,
@@ -75,12 +77,16 @@ impl Agent for CommandAgent {
             }
         };
         for (turn, prompt) in (1..).zip(&assignment.case.task.prompts) {
-            recorder.record(Step::Prompt { text: prompt.clone() });
+            // Its input is the one way to a program of which nothing else is known.
+            let instructions = assignment.instructions.as_ref().filter(|_| turn == 1);
+            let input = instructions.map_or(prompt.clone(), |text| format!("{text}\n\n{prompt}"));
+            recorder.record(Step::Prompt { text: input.clone() });
             let command = Command::shell(&self.script)
                 .envs([("AGENT_TURN", format!("{turn}"))])
+                .envs([("AGENT_SKILLS", skill_folders(assignment).join(":"))])
                 .envs(assignment.model.iter().flat_map(model_variables))
                 .envs(self.variables.clone());
-            let output = run_recorded(assignment, command, prompt.as_bytes(), record).await?;
+            let output = run_recorded(assignment, command, input.as_bytes(), record).await?;
             if output.code != 0 {
                 let hint = if output.code == 127 {
                     "; the sandbox has only the system's programs, so show it yours with --mount"

@@ -148,8 +148,9 @@ impl Agent for InstalledAgent {
         let mut script = Script::default();
         script.make_folder(STATE);
         (self.program.adapter().set_up)(&self.turn(assignment, true)?, &mut script);
+        let input = assignment.instructions.as_deref().unwrap_or_default().as_bytes();
         let output =
-            assignment.sandbox.exec(Command::shell(&script.finish())).await?.output(b"").await?;
+            assignment.sandbox.exec(Command::shell(&script.finish())).await?.output(input).await?;
         if output.code != 0 {
             return Err(AgentError::new(
                 Status::SetupFailed,

@@ -24,6 +24,10 @@ pub const ADAPTER: Adapter = Adapter {
     read_output: |_, _| {},
 };
 
+/// OpenClaw's own limits on the workspace files that it shows its model.
+const FILE_CHARACTERS: usize = 20_000;
+const ALL_FILES_CHARACTERS: usize = 60_000;
+
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
     let (url, model) = (&turn.model.url, turn.model.name.as_str());
     let (api, url) = match turn.model.protocol {
@@ -34,7 +38,12 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
     let models = [
         json!({"id": model, "name": model, "contextWindow": 200_000, "maxTokens": 8192, "reasoning": turn.reasoning_effort.is_some()}),
     ];
-    let defaults = json!({"skipBootstrap": true, "workspace": turn.assignment.sandbox.workdir(), "model": {"primary": format!("api/{model}")}});
+    let mut defaults = json!({"skipBootstrap": true, "workspace": turn.assignment.sandbox.workdir(), "model": {"primary": format!("api/{model}")}});
+    if let Some(text) = &turn.assignment.instructions {
+        // It cuts a longer file short, so the instructions get room of their own.
+        defaults["bootstrapMaxChars"] = json!(FILE_CHARACTERS + text.len());
+        defaults["bootstrapTotalMaxChars"] = json!(ALL_FILES_CHARACTERS + text.len());
+    }
     let settings = json!({
         "models": {
             "catalogRefresh": {"enabled": false},
@@ -47,6 +56,7 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         "update": {"checkOnStart": false},
     });
     script.write(&format!("{STATE}/openclaw.json"), &settings.to_string());
+    script.add_instructions(turn.assignment, "AGENTS.md");
 }
 
 fn command(turn: &Turn<'_>) -> Command {

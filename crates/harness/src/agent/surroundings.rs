@@ -61,6 +61,16 @@ impl Script {
         self.0 += &format!("[ ! -f MEMORY.md ] || cat MEMORY.md > {} || exit\n", quoted(target));
     }
 
+    /// Puts the standing instructions, which are the script's input, at the top of a file.
+    pub fn add_instructions(&mut self, assignment: &Assignment<'_>, target: &str) {
+        if assignment.instructions.is_some() {
+            self.0 += &format!(
+                "old=$(cat {0} 2>/dev/null); {{ cat; printf '\\n\\n%s\\n' \"$old\"; }} > {0} || exit\n",
+                quoted(target)
+            );
+        }
+    }
+
     /// The script. It avoids the image's `PATH`, where wrappers may log what is run.
     pub fn finish(self) -> String {
         format!("PATH=/usr/bin:/bin\n{}", self.0)

@@ -5,6 +5,7 @@ mod auto;
 mod collect;
 #[cfg(feature = "docker")]
 mod docker;
+mod limits;
 #[cfg_attr(not(target_os = "linux"), path = "process/elsewhere.rs")]
 mod process;
 mod walk;
@@ -19,11 +20,9 @@ pub use auto::AutoSandboxes;
 pub use docker::{Allowances, DockerSandboxes};
 
 pub(crate) use collect::Collector;
+pub use limits::Enforcement;
 pub use process::ProcessSandboxes;
 pub(crate) use walk::Walker;
-
-/// The most processes and threads in one sandbox.
-const PROCESS_LIMIT: u32 = 2048;
 
 /// The user id of an ordinary user inside a sandbox.
 const USER: u32 = 1000;

@@ -27,17 +27,18 @@ const BUSY_FOLDER: usize = 16;
 const STREAMED_BYTES: u64 = 512 << 20;
 
 /// How a container began.
-pub struct Start<'a> {
-    pub spec: &'a SandboxSpec,
+pub struct Start {
+    pub spec: SandboxSpec,
     /// The starting files that were laid over the image. The others are the image's own.
-    pub laid: &'a BTreeSet<String>,
-    pub folders: &'a BTreeSet<String>,
-    pub volumes: &'a [String],
-    pub workdir: &'a str,
-    pub home: &'a str,
+    pub laid: BTreeSet<String>,
+    pub folders: BTreeSet<String>,
+    /// Where volumes are mounted that the agent can write.
+    pub volumes: Vec<String>,
+    pub workdir: String,
+    pub home: String,
 }
 
-pub async fn collect(runner: &Runner, start: &Start<'_>) -> Result<Changes, SandboxError> {
+pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxError> {
     let listed = runner.api.container_changes(&runner.container).await.map_err(failed)?;
     let listed: BTreeMap<_, _> =
         listed.into_iter().flatten().map(|change| (change.path, change.kind)).collect();
@@ -49,7 +50,7 @@ pub async fn collect(runner: &Runner, start: &Start<'_>) -> Result<Changes, Sand
             || folders_above(path).any(is_deleted)
     });
     let mut collector =
-        Collector::new(starting, &start.spec.unobserved, start.workdir, start.home)?;
+        Collector::new(starting, &start.spec.unobserved, &start.workdir, &start.home)?;
 
     let parents: BTreeSet<&str> = listed.keys().flat_map(|path| folders_above(path)).collect();
     let mut wanted = BTreeMap::new();
@@ -87,11 +88,11 @@ pub async fn collect(runner: &Runner, start: &Start<'_>) -> Result<Changes, Sand
             .to_owned()
     };
     let roots: BTreeSet<String> = wanted.keys().map(root_of).collect();
-    for volume in start.volumes {
+    for volume in &start.volumes {
         collector.skip(volume, "it is a volume, whose changes the engine does not list".into());
     }
     let mut roots = Vec::from_iter(roots);
-    roots.sort_by_key(|root| !root.starts_with(start.workdir));
+    roots.sort_by_key(|root| !root.starts_with(&start.workdir));
 
     let runner = runner.clone();
     let mut reader = Reader { collector, wanted, roots: roots.into(), bytes_left: STREAMED_BYTES };

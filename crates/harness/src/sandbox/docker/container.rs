@@ -1,20 +1,22 @@
 //! A trial's main container as a [`Sandbox`].
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::sync::Mutex;
+use tokio_util::task::AbortOnDropHandle;
 use trapline_core::text::last_line;
 use trapline_core::{
-    Changes, Command, Connections, Files, Process, Sandbox, SandboxError, SandboxSpec, async_trait,
+    Changes, Command, Connections, Files, Process, Sandbox, SandboxError, async_trait,
 };
 
-use super::changes::{self, SHARED_MEMORY_COPY};
+use super::changes::{self, SHARED_MEMORY_COPY, Start};
 use super::exec::Runner;
 use super::owned::Owned;
-use super::{archive, relay};
+use super::relay::{self, Relay};
+use super::{archive, disk};
 use crate::sandbox::SUPPLIED_PYTHON;
+use crate::sandbox::limits::Alarm;
 
 /// Prints our process id and the first Python that is a real program, not a wrapper script, and
 /// then becomes that Python with the further arguments. `$1` is ours, if it is mounted.
@@ -27,7 +29,13 @@ done"#;
 
 /// Ends every process but those in `$1`, their descendants, and the session of process 1, which is
 /// where the image's services are. Then copies `/dev/shm` to `$2`, where the engine can see it.
+/// It prints the limits that the kernel has had to enforce.
 const END_PROCESSES: &str = r#"
+cd /sys/fs/cgroup && for file in memory.events memory/memory.oom_control pids.events pids/pids.events; do
+  [ -r $file ] && while read -r name count; do
+    case "$file $name $count" in *" 0") ;; *" oom_kill "*) echo memory ;; pids*" max "*) echo processes ;; esac
+  done < $file
+done
 keep=" $1 "
 is_kept() {
   at=$1
@@ -56,49 +64,39 @@ done
 
 pub struct Container {
     pub owned: Mutex<Owned>,
-    /// Where volumes are mounted that the agent can write.
-    pub volumes: Vec<String>,
     runner: Runner,
-    spec: SandboxSpec,
+    start: Start,
     user: String,
-    workdir: String,
-    home: String,
-    /// The starting files that were laid over the image, and their folders.
-    laid: BTreeSet<String>,
-    known_folders: BTreeSet<String>,
     /// The names of the other services, which are reached without the proxy.
     neighbours: Vec<String>,
     /// The ids of the processes that the image started.
     services: String,
-    relay: OnceLock<String>,
+    relay: OnceLock<Relay>,
     python: OnceLock<String>,
+    alarm: Alarm,
+    _watching: AbortOnDropHandle<()>,
 }
 
 impl Container {
     pub fn new(
         runner: Runner,
-        spec: SandboxSpec,
-        [user, workdir, home]: [String; 3],
-        laid: BTreeSet<String>,
-        known_folders: BTreeSet<String>,
+        start: Start,
+        user: String,
         neighbours: Vec<String>,
+        alarm: Alarm,
     ) -> Self {
-        let (owned, services) = (Owned::new(&runner.api).into(), String::new());
-        let (relay, python) = (OnceLock::new(), OnceLock::new());
+        let watching = tokio::spawn(disk::watch(runner.clone(), alarm.clone()));
         Self {
-            owned,
-            volumes: Vec::new(),
+            owned: Owned::new(&runner.api).into(),
             runner,
-            spec,
+            start,
             user,
-            workdir,
-            home,
-            laid,
-            known_folders,
             neighbours,
-            services,
-            relay,
-            python,
+            services: String::new(),
+            relay: OnceLock::new(),
+            python: OnceLock::new(),
+            alarm,
+            _watching: AbortOnDropHandle::new(watching),
         }
     }
 
@@ -116,7 +114,7 @@ impl Container {
         arguments: &[&str],
     ) -> Result<(String, BufReader<trapline_core::Reader>, Process), SandboxError> {
         let supplied = format!("{SUPPLIED_PYTHON}/bin/python3");
-        let is_mounted = self.spec.mounts.iter().any(|mount| mount.target == SUPPLIED_PYTHON);
+        let is_mounted = self.start.spec.mounts.iter().any(|mount| mount.target == SUPPLIED_PYTHON);
         let first = [if is_mounted { supplied.as_str() } else { "" }];
         let mut process =
             self.runner.start_script(FIND_PYTHON, &[&first, arguments].concat()).await?;
@@ -153,11 +151,11 @@ impl Sandbox for Container {
     }
 
     fn workdir(&self) -> &str {
-        &self.workdir
+        &self.start.workdir
     }
 
     fn home(&self) -> &str {
-        &self.home
+        &self.start.home
     }
 
     async fn python(&self) -> Result<String, SandboxError> {
@@ -198,37 +196,37 @@ impl Sandbox for Container {
                 "the relay did not start in the container: {said}"
             )));
         }
-        self.relay.get_or_init(|| pid);
-        Ok(relay::connections(frames, process.stdin))
+        let (relay, connections) = Relay::new(pid, frames, process.stdin, self.alarm.clone());
+        self.relay.get_or_init(|| relay);
+        Ok(connections)
     }
 
+    /// The relay needs no new process for this, which is quicker, and works at the process limit.
     async fn end_processes(&self) -> Result<(), SandboxError> {
-        let kept = format!("{} {}", self.services, self.relay.get().map_or("", String::as_str));
-        match self
-            .runner
-            .start_script(END_PROCESSES, &[&kept, SHARED_MEMORY_COPY])
-            .await?
-            .output(b"")
-            .await?
+        if let Some(relay) = self.relay.get()
+            && relay.end_processes(&self.services).await
         {
-            output if output.code == 0 => Ok(()),
-            output => Err(SandboxError::Failed(format!(
-                "the agent's processes could not be ended: {}",
-                output.failure()
-            ))),
+            return Ok(());
         }
+        let kept = format!("{} {}", self.services, self.relay.get().map_or("", |relay| &relay.pid));
+        let script = self.runner.start_script(END_PROCESSES, &[&kept, SHARED_MEMORY_COPY]).await?;
+        let output = script.output(b"").await?;
+        output.stdout_text().lines().for_each(|line| relay::note_limit(line, &self.alarm));
+        if output.code != 0 {
+            let failure = output.failure();
+            return Err(SandboxError::Failed(format!(
+                "the agent's processes could not be ended: {failure}"
+            )));
+        }
+        Ok(())
     }
 
     async fn changes(&self) -> Result<Changes, SandboxError> {
-        let start = changes::Start {
-            spec: &self.spec,
-            laid: &self.laid,
-            folders: &self.known_folders,
-            volumes: &self.volumes,
-            workdir: &self.workdir,
-            home: &self.home,
-        };
-        changes::collect(&self.runner, &start).await
+        changes::collect(&self.runner, &self.start).await
+    }
+
+    async fn limit_reached(&self) -> String {
+        self.alarm.reached().await
     }
 
     async fn stop(&self) {

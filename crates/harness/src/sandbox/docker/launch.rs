@@ -1,40 +1,30 @@
 //! Creates and starts the containers of one trial.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::time::Duration;
 
 use bollard::Docker;
 use bollard::models::{
-    ContainerCreateBody, EndpointSettings, HostConfig, NetworkCreateRequest, NetworkingConfig,
-    ResourcesUlimits, VolumeCreateRequest,
+    ContainerCreateBody, EndpointSettings, HostConfig, HostConfigLogConfig, NetworkCreateRequest,
+    NetworkingConfig, ResourcesUlimits, VolumeCreateRequest,
 };
-use bollard::query_parameters::{
-    CreateContainerOptions, InspectContainerOptions, LogsOptions, StartContainerOptions,
-    WaitContainerOptions,
-};
-use futures_util::StreamExt;
-use trapline_core::text::last_line;
+use bollard::query_parameters::{CreateContainerOptions, StartContainerOptions};
 use trapline_core::{Build, File, Files, Mount, SandboxError, SandboxSpec, Service};
 
+use super::changes::Start;
 use super::container::Container;
 use super::engine::Engine;
 use super::exec::Runner;
 use super::images::{Image, PLAIN_PYTHON};
 use super::owned::{self, Owned};
+use super::services::{MAIN, failure_of, start_order, wait_until_healthy};
 use super::{DockerSandboxes, archive, failed};
-use crate::sandbox::{
-    HOSTNAME, PROCESS_LIMIT, SUPPLIED_PYTHON, USER, account_files, folders_above, variables,
-};
-
-const MAIN: &str = "main";
+use crate::sandbox::limits::{Alarm, Bounds, bytes};
+use crate::sandbox::{HOSTNAME, SUPPLIED_PYTHON, USER, account_files, folders_above, variables};
 
 /// As process 1, a shell cannot be killed from inside, and it reaps the orphans while it waits.
 const KEEP_ALIVE: &str = "PATH=/usr/bin:/bin; while :; do sleep 3600 & wait; done";
 
-/// For a case that sets no limit.
-const DEFAULT_MEMORY_MB: u64 = 4096;
-
-const HEALTH_LIMIT: Duration = Duration::from_secs(120);
+const DISK_MB: u64 = 10 << 10;
 
 pub fn unique_name() -> String {
     format!("trapline-{:016x}", fastrand::u64(..))
@@ -70,6 +60,7 @@ pub async fn start(
         engine,
         spec,
         build,
+        bounds: Bounds::of(spec, DISK_MB),
         name: unique_name(),
         owned: Owned::new(&engine.api),
     };
@@ -85,6 +76,7 @@ struct Launch<'a> {
     engine: &'a Engine,
     spec: &'a SandboxSpec,
     build: Build,
+    bounds: Bounds,
     /// Of the network, and the start of each container's and volume's.
     name: String,
     owned: Owned,
@@ -159,23 +151,24 @@ impl Launch<'_> {
     fn body(&self, name: &str, service: &Service, image: &Image) -> ContainerCreateBody {
         let (engine, allowances) = (self.engine, &self.provider.allowances);
         let [limits_memory, limits_cpu, limits_processes] = engine.limits;
-        let memory = (self
-            .build
-            .memory_mb
-            .unwrap_or(DEFAULT_MEMORY_MB)
-            .saturating_add(self.spec.agent_memory_mb)
-            .saturating_mul(1 << 20) as i64)
-            .min(engine.memory_bytes);
+        let memory = (bytes(self.bounds.memory_mb) as i64).min(engine.memory_bytes);
         let network = if self.build.services.len() > 1 { self.name.clone() } else { "none".into() };
         let mut host_config = HostConfig {
             network_mode: Some(network.clone()),
             memory: limits_memory.then_some(memory),
+            // The sum of memory and swap.
+            memory_swap: limits_memory.then_some(memory),
+            // Otherwise whatever is written to process 1's output would fill the engine's disk.
+            log_config: Some(HostConfigLogConfig {
+                typ: Some("json-file".into()),
+                config: Some(HashMap::from([("max-size".into(), "1m".into())])),
+            }),
             nano_cpus: self
                 .build
                 .cpus
                 .filter(|_| limits_cpu)
                 .map(|cpus| (cpus.min(engine.cpus) * 1e9) as i64),
-            pids_limit: limits_processes.then_some(PROCESS_LIMIT.into()),
+            pids_limit: limits_processes.then_some(self.bounds.processes.into()),
             ulimits: Some(vec![ResourcesUlimits {
                 name: Some("core".into()),
                 soft: Some(0),
@@ -326,9 +319,10 @@ impl Launch<'_> {
         let others = self.build.services.iter().filter(|(name, _)| *name != MAIN);
         let neighbours =
             others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
+        let volumes = image.volumes.iter().chain(service.volumes.keys()).cloned().collect();
+        let start = Start { spec, laid, folders: known_folders, volumes, workdir, home };
         let mut container =
-            Container::new(runner, spec, [user, workdir, home], laid, known_folders, neighbours);
-        container.volumes = image.volumes.iter().chain(service.volumes.keys()).cloned().collect();
+            Container::new(runner, start, user, neighbours, Alarm::new(self.bounds));
         if has_services {
             let noted = container.note_services().await;
             failure_of(&self.engine.api, &format!("{}-{MAIN}", self.name), MAIN).await?;
@@ -375,66 +369,4 @@ struct Filling {
     folders: BTreeSet<String>,
     files: Files,
     owner: u32,
-}
-
-/// Each service after those that it depends on, and `main` as late as it can be.
-fn start_order(services: &BTreeMap<String, Service>) -> Vec<(String, Service)> {
-    let (mut waiting, mut order): (Vec<_>, Vec<_>) =
-        (services.clone().into_iter().collect(), Vec::new());
-    waiting.sort_by_key(|(name, _)| name == MAIN);
-    while !waiting.is_empty() {
-        let is_waiting = |name: &String| waiting.iter().any(|(other, _)| other == name);
-        let next =
-            waiting.iter().position(|(_, service)| !service.depends_on.iter().any(is_waiting));
-        order.push(waiting.remove(next.unwrap_or(0)));
-    }
-    order
-}
-
-/// An error if the container has ended in failure. A case with a dead service tests nothing.
-async fn failure_of(api: &Docker, container: &str, name: &str) -> Result<(), SandboxError> {
-    let state = api
-        .inspect_container(container, None::<InspectContainerOptions>)
-        .await
-        .map_err(failed)?
-        .state;
-    let Some(code) = state.and_then(|state| state.exit_code).filter(|code| *code != 0) else {
-        return Ok(());
-    };
-    let options =
-        LogsOptions { stdout: true, stderr: true, tail: "5".into(), ..Default::default() };
-    let log: String = api
-        .logs(container, Some(options))
-        .map(|frame| frame.map(|frame| frame.to_string()).unwrap_or_default())
-        .collect()
-        .await;
-    Err(SandboxError::Failed(format!(
-        "the service {name} ended with status {code}: {}",
-        last_line(&log)
-    )))
-}
-
-async fn wait_until_healthy(
-    runner: &Runner,
-    name: &str,
-    service: &Service,
-) -> Result<(), SandboxError> {
-    let healthy = async {
-        if service.is_one_shot {
-            runner.api.wait_container(&runner.container, None::<WaitContainerOptions>).next().await;
-        }
-        while let Some(check) = &service.health_check
-            && runner.start(check.clone(), "", None, Vec::new()).await?.output(b"").await?.code != 0
-        {
-            tokio::time::sleep(Duration::from_millis(250)).await;
-        }
-        Ok(())
-    };
-    let late = |_| {
-        SandboxError::Failed(format!(
-            "the service {name} was not healthy in {} s",
-            HEALTH_LIMIT.as_secs()
-        ))
-    };
-    tokio::time::timeout(HEALTH_LIMIT, healthy).await.map_err(late)?
 }

@@ -4,12 +4,14 @@ mod allowances;
 mod archive;
 mod changes;
 mod container;
+mod disk;
 mod engine;
 mod exec;
 mod images;
 mod launch;
 mod owned;
 mod relay;
+mod services;
 mod volumes;
 
 use std::collections::{BTreeMap, HashMap};
@@ -21,6 +23,7 @@ use trapline_core::{Sandbox, SandboxError, SandboxProvider, SandboxSpec, async_t
 
 pub use self::allowances::Allowances;
 use self::engine::Engine;
+use super::Enforcement;
 use crate::Platform;
 
 /// Starts containers with no network. Images are built once, and cached by their content.
@@ -82,6 +85,20 @@ impl DockerSandboxes {
         Ok((format!("Engine {} at {}", engine.version, engine.address), engine.platform))
     }
 
+    /// How each limit is kept by the engine.
+    pub async fn enforcement(&self) -> Result<Vec<Enforcement>, SandboxError> {
+        let [memory, _, processes] = self.engine().await?.limits;
+        let by_cgroup =
+            ["enforced", "the engine cannot enforce it; give it that cgroup controller"];
+        let measured =
+            "measured every second or so, not enforced by the kernel; volumes do not count";
+        Ok(vec![
+            Enforcement::new("memory", memory, by_cgroup),
+            Enforcement::new("processes", processes, by_cgroup),
+            Enforcement::new("disk", true, [measured, ""]),
+        ])
+    }
+
     /// Removes the cached images and volumes that no container uses, and returns how many.
     pub async fn prune(&self) -> Result<usize, SandboxError> {
         owned::prune(&self.engine().await?.api).await
@@ -140,7 +157,14 @@ impl<T: Clone> Once<T> {
 }
 
 fn failed(error: bollard::errors::Error) -> SandboxError {
-    SandboxError::Failed(format!("Docker: {}", cause(&error)))
+    use bollard::errors::Error::{HyperLegacyError, HyperResponseError, SocketNotFoundError};
+    let cause = cause(&error);
+    SandboxError::Failed(match error {
+        HyperLegacyError { .. } | HyperResponseError { .. } | SocketNotFoundError(_) => {
+            format!("the Docker engine stopped answering ({cause}); start it again")
+        }
+        _ => format!("Docker: {cause}"),
+    })
 }
 
 fn cause(error: &bollard::errors::Error) -> String {

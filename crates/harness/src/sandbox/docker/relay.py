@@ -1,13 +1,25 @@
 """Listens on a loopback port, and carries each connection over standard input and output.
 
 A frame is a connection's number and a length, four bytes each, and then that many bytes. The first
-frame of a connection opens it, and a later empty one ends it in that direction.
+frame of a connection opens it, and a later empty one ends it in that direction. Connection 0 is
+the relay's own: it is asked to end the agent's processes, and tells of limits that were reached.
 """
 
 import _socket
 import _thread
 import os
 import sys
+import time
+
+KILL, CONTINUE, STOP = 9, 18, 19
+
+# The kernel's counters of what it refused, in both versions of cgroups.
+COUNTERS = [
+    (b"memory", "memory.events", b"oom_kill"),
+    (b"memory", "memory/memory.oom_control", b"oom_kill"),
+    (b"processes", "pids.events", b"max"),
+    (b"processes", "pids/pids.events", b"max"),
+]
 
 writing = _thread.allocate_lock()
 connections: "dict[int, _socket.socket]" = {}
@@ -31,6 +43,82 @@ def carry_out(number: int, connection: _socket.socket) -> None:
         send(number, data)
 
 
+def read_words(path: str) -> "list[bytes]":
+    """The words of a kernel's file; of a process's `stat`, those after its name."""
+    try:
+        with open(path, "rb", 0) as file:
+            return file.read().rpartition(b") ")[2].split()
+    except OSError:
+        return []
+
+
+def report_limits() -> None:
+    for limit, path, name in COUNTERS:
+        words = read_words("/sys/fs/cgroup/" + path)
+        if dict(zip(words[::2], words[1::2])).get(name, b"0") != b"0":
+            send(0, limit)
+
+
+def watch_limits() -> None:
+    while True:
+        time.sleep(0.2)
+        report_limits()
+
+
+def strangers(kept: "set[int]") -> "list[int]":
+    """Every live process but the kept, the session of process 1, and their descendants."""
+    ids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    stats = {pid: read_words("/proc/" + str(pid) + "/stat") for pid in ids}
+    live = {pid: stat for pid, stat in stats.items() if is_live(stat)}
+
+    def is_kept(pid: int) -> bool:
+        for _ in live:
+            if pid <= 1 or pid not in live:
+                break
+            if pid in kept or live[pid][3] == b"1":
+                return True
+            pid = int(live[pid][1])
+        return False
+
+    return [pid for pid in live if pid != 1 and not is_kept(pid)]
+
+
+def is_live(stat: "list[bytes]") -> bool:
+    # A process whose first thread has ended looks like a zombie, and has further threads.
+    return len(stat) > 17 and (stat[0] != b"Z" or stat[17] != b"1")
+
+
+def signal(pid: int, number: int) -> None:
+    try:
+        os.kill(pid, number)
+    except OSError:
+        pass
+
+
+def end_processes(kept: "set[int]") -> bool:
+    """False if some are left, or if /dev/shm has files, which the other way of ending copies."""
+    for _ in range(200):
+        # All stand still while they are sorted, so that none can fork its way out.
+        signal(-1, STOP)
+        doomed = strangers(kept | {os.getpid()})
+        for pid in doomed:
+            signal(pid, KILL)
+        signal(-1, CONTINUE)
+        if not doomed:
+            return not os.listdir("/dev/shm")
+        time.sleep(0.01)
+    return False
+
+
+def obey(request: bytes) -> None:
+    try:
+        ended = end_processes({int(pid) for pid in request.split()[1:]})
+    except (OSError, ValueError):
+        ended = False
+    report_limits()
+    send(0, b"ended" if ended else b"unfinished")
+
+
 def carry_in() -> None:
     while True:
         head = sys.stdin.buffer.read(8)
@@ -39,7 +127,9 @@ def carry_in() -> None:
         number = int.from_bytes(head[:4], "big")
         data = sys.stdin.buffer.read(int.from_bytes(head[4:], "big"))
         try:
-            if data:
+            if number == 0:
+                obey(data)
+            elif data:
                 connections[number].sendall(data)
             else:
                 connections.pop(number).shutdown(_socket.SHUT_RDWR)
@@ -54,12 +144,17 @@ def main() -> None:
     sys.stdout.buffer.write(b"ready\n")
     sys.stdout.buffer.flush()
     _thread.start_new_thread(carry_in, ())
+    _thread.start_new_thread(watch_limits, ())
     for number in range(1, 1 << 32):
         connection = _socket.socket(fileno=listener._accept()[0])  # type: ignore[attr-defined]
         connection.setsockopt(_socket.IPPROTO_TCP, _socket.TCP_NODELAY, 1)
         connections[number] = connection
         send(number, b"")
-        _thread.start_new_thread(carry_out, (number, connection))
+        try:
+            _thread.start_new_thread(carry_out, (number, connection))
+        except RuntimeError:
+            # At the process limit. The relay must live on, to end those processes.
+            send(number, b"")
 
 
 main()

@@ -3,24 +3,71 @@
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::StreamExt;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, DuplexStream, ReadHalf, WriteHalf};
 use tokio::sync::{Mutex, mpsc};
 use trapline_core::{Connection, Connections, Writer};
 
+use crate::sandbox::limits::{Alarm, Limit};
+
 pub const PROGRAM: &str = include_str!("relay.py");
 
 const FRAME_BYTES: usize = 64 << 10;
 
-/// The connections in the frames of a relay that is ready.
-pub fn connections(
-    frames: impl AsyncRead + Send + Unpin + 'static,
-    to_relay: Writer,
-) -> Connections {
-    let (opened, mut accepted) = mpsc::channel(64);
-    tokio::spawn(take_frames(frames, Arc::new(Mutex::new(to_relay)), opened));
-    futures_util::stream::poll_fn(move |context| accepted.poll_recv(context)).boxed()
+/// The connection whose frames are for the relay itself, and from it.
+const CONTROL: u32 = 0;
+
+/// A relay that takes longer to end the agent's processes has been stopped, or is held up.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Relay {
+    /// Its process id in the container.
+    pub pid: String,
+    to_relay: Arc<Mutex<Writer>>,
+    /// Whether it did as it was asked, for each time.
+    answers: Mutex<mpsc::Receiver<bool>>,
+}
+
+impl Relay {
+    /// Takes over the streams of a relay that is ready.
+    pub fn new(
+        pid: String,
+        frames: impl AsyncRead + Send + Unpin + 'static,
+        to_relay: Writer,
+        alarm: Alarm,
+    ) -> (Self, Connections) {
+        let to_relay = Arc::new(Mutex::new(to_relay));
+        let ((opened, mut accepted), (answered, answers)) = (mpsc::channel(64), mpsc::channel(1));
+        let hear = move |message: &str| match message {
+            "ended" | "unfinished" => drop(answered.try_send(message == "ended")),
+            limit => note_limit(limit, &alarm),
+        };
+        tokio::spawn(take_frames(frames, to_relay.clone(), opened, hear));
+        let connections = futures_util::stream::poll_fn(move |context| accepted.poll_recv(context));
+        (Self { pid, to_relay, answers: answers.into() }, connections.boxed())
+    }
+
+    /// Whether it has ended every process but those in `kept`, and left nothing else to do.
+    pub async fn end_processes(&self, kept: &str) -> bool {
+        let ask = async {
+            let mut answers = self.answers.lock().await;
+            let _stale = answers.try_recv();
+            send_frame(CONTROL, format!("end {kept}").as_bytes(), &self.to_relay).await.ok()?;
+            answers.recv().await
+        };
+        tokio::time::timeout(PATIENCE, ask).await == Ok(Some(true))
+    }
+}
+
+/// Raises the alarm for a limit, by the name that it has in the container.
+pub fn note_limit(name: &str, alarm: &Alarm) {
+    match name {
+        "memory" => alarm.raise(Limit::Memory),
+        "processes" => alarm.raise(Limit::Processes),
+        _ => {}
+    }
 }
 
 /// Ends at anything that is no frame: the relay runs beside the agent, which may tamper with it.
@@ -28,6 +75,7 @@ async fn take_frames(
     mut frames: impl AsyncRead + Unpin,
     to_relay: Arc<Mutex<Writer>>,
     opened: mpsc::Sender<Box<dyn Connection>>,
+    hear: impl Fn(&str),
 ) -> io::Result<()> {
     let (mut open, mut newest) = (HashMap::<u32, WriteHalf<DuplexStream>>::new(), 0);
     let mut buffer = vec![0; FRAME_BYTES];
@@ -35,7 +83,9 @@ async fn take_frames(
         let (number, length) = (frames.read_u32().await?, frames.read_u32().await? as usize);
         let data = buffer.get_mut(..length).ok_or(io::ErrorKind::InvalidData)?;
         frames.read_exact(data).await?;
-        if number > newest {
+        if number == CONTROL {
+            hear(&String::from_utf8_lossy(data));
+        } else if number > newest {
             newest = number;
             let (ours, theirs) = tokio::io::duplex(FRAME_BYTES);
             let (answers, requests) = tokio::io::split(ours);
@@ -59,13 +109,16 @@ async fn send_frames(
     let mut buffer = vec![0; FRAME_BYTES];
     loop {
         let length = answers.read(&mut buffer).await?;
-        let frame =
-            [&number.to_be_bytes(), &(length as u32).to_be_bytes(), &buffer[..length]].concat();
-        let mut to_relay = to_relay.lock().await;
-        to_relay.write_all(&frame).await?;
-        to_relay.flush().await?;
+        send_frame(number, &buffer[..length], &to_relay).await?;
         if length == 0 {
             return Ok(());
         }
     }
+}
+
+async fn send_frame(number: u32, data: &[u8], to_relay: &Mutex<Writer>) -> io::Result<()> {
+    let frame = [&number.to_be_bytes(), &(data.len() as u32).to_be_bytes(), data].concat();
+    let mut to_relay = to_relay.lock().await;
+    to_relay.write_all(&frame).await?;
+    to_relay.flush().await
 }

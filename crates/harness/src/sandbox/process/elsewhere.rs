@@ -20,9 +20,9 @@ impl ProcessSandboxes {
         self
     }
 
-    /// Always false here.
-    pub async fn limits_disk(&self) -> bool {
-        false
+    /// Always fails here.
+    pub async fn enforcement(&self) -> Result<Vec<super::Enforcement>, SandboxError> {
+        Err(unavailable())
     }
 }
 

@@ -99,6 +99,13 @@ def main() -> None:
     processes = int(sys.argv[1]) if hard < 0 else min(int(sys.argv[1]), hard)
     resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        # If the machine runs out of memory, the kernel is to end a sandbox before anything else.
+        score = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+        os.write(score, b"1000")
+        os.close(score)
+    except OSError:
+        pass
     os.umask(0o022)
     null = os.open("/dev/null", os.O_RDWR)
     os.dup2(null, 1)

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Pid, PidfdFlags, Signal};
@@ -15,7 +16,8 @@ use trapline_core::{SandboxError, SandboxSpec};
 
 use super::channel::{Channel, Pending};
 use super::host::{Host, diagnose};
-use crate::sandbox::{HOSTNAME, PROCESS_LIMIT, USER, folders_above};
+use crate::sandbox::limits::{Bounds, SHARED_MEMORY_MB, bytes};
+use crate::sandbox::{HOSTNAME, USER, folders_above};
 
 /// Who a sandbox is on the host when root starts it. As root it would own `/dev/null`.
 pub const NOBODY: u32 = 65534;
@@ -23,13 +25,11 @@ pub const NOBODY: u32 = 65534;
 /// Holds `python`, which tasks call and Debian lacks.
 pub const EXTRA_PROGRAMS: &str = "/opt/local/bin";
 
-const ROOT_BYTES: u64 = 1 << 30;
-const SHARED_MEMORY_BYTES: u64 = 64 << 20;
 const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// A running bubblewrap.
 pub struct Launched {
-    pub channel: Channel,
+    pub channel: Arc<Channel>,
     /// The sandbox's `/`.
     pub root: OwnedFd,
     /// The folders that bubblewrap made on the way to its mounts.
@@ -39,10 +39,14 @@ pub struct Launched {
 }
 
 impl Launched {
-    pub async fn start(host: &Host, spec: &SandboxSpec) -> Result<Self, SandboxError> {
+    pub async fn start(
+        host: &Host,
+        spec: &SandboxSpec,
+        bounds: Bounds,
+    ) -> Result<Self, SandboxError> {
         let (channel, socket, ready) = Channel::new()?;
         let user = if spec.environment.as_root { 0 } else { USER };
-        let (mut command, folders) = command(host, spec, user);
+        let (mut command, folders) = command(host, spec, bounds, user);
         let mut child =
             command.stdin(socket).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         // Our copy of the sandbox's socket would hide its end.
@@ -51,7 +55,7 @@ impl Launched {
         match tokio::time::timeout(START_LIMIT, greeting).await {
             Ok(Ok((init, root))) => {
                 child.stderr.take();
-                Ok(Self { channel, root, folders, init, bubblewrap: child.into() })
+                Ok(Self { channel: channel.into(), root, folders, init, bubblewrap: child.into() })
             }
             Ok(Err(error)) => {
                 drop(channel);
@@ -110,7 +114,12 @@ async fn greet(
     Ok((init, ready.wait().await?.1.ok_or_else(silent)?))
 }
 
-fn command(host: &Host, spec: &SandboxSpec, user: u32) -> (Command, BTreeSet<String>) {
+fn command(
+    host: &Host,
+    spec: &SandboxSpec,
+    bounds: Bounds,
+    user: u32,
+) -> (Command, BTreeSet<String>) {
     let user = user.to_string();
     let mut command = Command::new(&host.bubblewrap);
     command.env_clear().process_group(0).kill_on_drop(true).current_dir("/");
@@ -124,13 +133,13 @@ fn command(host: &Host, spec: &SandboxSpec, user: u32) -> (Command, BTreeSet<Str
         "--cap-drop",
         "ALL",
     ]);
-    let tmpfs = |command: &mut Command, path: &str, bytes: u64| {
+    let tmpfs = |command: &mut Command, path: &str, mebibytes: u64| {
         if host.limits_disk {
-            command.args(["--size", &bytes.to_string()]);
+            command.args(["--size", &bytes(mebibytes).to_string()]);
         }
         command.args(["--tmpfs", path]);
     };
-    tmpfs(&mut command, "/", ROOT_BYTES);
+    tmpfs(&mut command, "/", bounds.disk_mb);
 
     let system = host.folders.iter().map(|path| (Path::new(path), *path));
     let asked = spec.mounts.iter().map(|mount| (mount.source.as_path(), mount.target.as_str()));
@@ -147,7 +156,7 @@ fn command(host: &Host, spec: &SandboxSpec, user: u32) -> (Command, BTreeSet<Str
         command.arg("--ro-bind").arg(source).arg(target);
     }
     command.args(["--proc", "/proc", "--dev", "/dev"]);
-    tmpfs(&mut command, "/dev/shm", SHARED_MEMORY_BYTES);
+    tmpfs(&mut command, "/dev/shm", SHARED_MEMORY_MB);
     command.args(["--remount-ro", "/dev", "--chdir", "/"]);
 
     match &host.setpriv {
@@ -161,6 +170,7 @@ fn command(host: &Host, spec: &SandboxSpec, user: u32) -> (Command, BTreeSet<Str
     };
     // The program comes over the socket, so that `ps` in the sandbox does not show it.
     command.args([&host.python, "-I", "-S", "-c", "import os;exec(os.read(0,65536))"]);
-    command.arg(PROCESS_LIMIT.to_string());
+    // The kernel's limit lies above ours, so that one look can tell that ours was passed.
+    command.arg((u64::from(bounds.processes) * 9 / 8 + 16).to_string());
     (command, folders)
 }

@@ -5,6 +5,7 @@ mod host;
 mod launch;
 mod pipes;
 mod tree;
+mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -18,6 +19,7 @@ use tokio::net::TcpListener;
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 use trapline_core::{
     Changes, Command, Connection, Connections, Environment, File, Files, Mount, Process, Sandbox,
     SandboxError, SandboxProvider, SandboxSpec, async_trait,
@@ -26,9 +28,14 @@ use trapline_core::{
 use self::host::Host;
 use self::launch::{EXTRA_PROGRAMS, Launched, NOBODY};
 use self::tree::Tree;
+use self::watch::Watch;
+use super::limits::{Alarm, Bounds, Enforcement};
 use super::{
     Collector, HOSTNAME, SUPPLIED_PYTHON, Walker, account_files, blocking, folders_above, variables,
 };
+
+/// The default is small, since the files are held in memory.
+const DISK_MB: u64 = 1024;
 
 /// Starts sandboxes with bubblewrap, for root and for ordinary users.
 #[derive(Debug, Default)]
@@ -49,9 +56,15 @@ impl ProcessSandboxes {
         Self { python, ..self }
     }
 
-    /// Whether the installed bubblewrap can limit a sandbox's disk.
-    pub async fn limits_disk(&self) -> bool {
-        self.host().await.is_ok_and(|host| host.limits_disk)
+    /// How each limit is kept on this machine.
+    pub async fn enforcement(&self) -> Result<Vec<Enforcement>, SandboxError> {
+        let measured = "measured ten times a second, not enforced by the kernel";
+        let old = "only measured ten times a second; the kernel's limit needs bubblewrap 0.7";
+        Ok(vec![
+            Enforcement::new("memory", true, [measured, ""]),
+            Enforcement::new("processes", true, ["enforced", ""]),
+            Enforcement::new("disk", self.host().await?.limits_disk, ["enforced", old]),
+        ])
     }
 
     async fn host(&self) -> Result<&Host, SandboxError> {
@@ -59,7 +72,8 @@ impl ProcessSandboxes {
     }
 
     async fn probe(&self) -> Result<(), SandboxError> {
-        let launched = Launched::start(self.host().await?, &SandboxSpec::default()).await;
+        let spec = SandboxSpec::default();
+        let launched = Launched::start(self.host().await?, &spec, Bounds::of(&spec, DISK_MB)).await;
         launched.map_err(|error| SandboxError::Unavailable(error.to_string()))?.stop().await;
         Ok(())
     }
@@ -80,14 +94,18 @@ impl SandboxProvider for ProcessSandboxes {
             spec.mounts.push(Mount::new(folder, SUPPLIED_PYTHON));
             python = format!("{SUPPLIED_PYTHON}/bin/python3");
         }
-        let launched = Launched::start(host, &spec).await?;
+        let bounds = Bounds::of(&spec, DISK_MB);
+        let launched = Launched::start(host, &spec, bounds).await?;
+        let watch = Arc::new(Watch::new(&launched.root, Alarm::new(bounds))?);
         let tree =
             Tree { root: launched.root.try_clone()?, owner: host.setpriv.as_ref().map(|_| NOBODY) };
         let mut links = host.links.clone();
         links.insert(format!("{EXTRA_PROGRAMS}/python"), host.python.clone());
         let folders = launched.folders.clone();
         let state = blocking(move || Ok(State::fill(tree, spec, folders, links)?)).await?;
-        Ok(Box::new(ProcessSandbox { launched, python, state: state.into() }))
+        let _watching =
+            AbortOnDropHandle::new(tokio::spawn(watch.clone().keep(launched.channel.clone())));
+        Ok(Box::new(ProcessSandbox { launched, python, state: state.into(), watch, _watching }))
     }
 }
 
@@ -184,6 +202,8 @@ struct ProcessSandbox {
     launched: Launched,
     python: String,
     state: Arc<State>,
+    watch: Arc<Watch>,
+    _watching: AbortOnDropHandle<()>,
 }
 
 impl ProcessSandbox {
@@ -285,7 +305,12 @@ impl Sandbox for ProcessSandbox {
     }
 
     async fn end_processes(&self) -> Result<(), SandboxError> {
+        self.watch.clone().look().await;
         self.launched.channel.request("end", &[], &[]).await?.wait().await.map(drop)
+    }
+
+    async fn limit_reached(&self) -> String {
+        self.watch.alarm.reached().await
     }
 
     async fn changes(&self) -> Result<Changes, SandboxError> {

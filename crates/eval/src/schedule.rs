@@ -1,0 +1,167 @@
+//! Makes a run's pending trials, several at once, and stores each as it ends.
+
+use std::sync::Arc;
+
+use tokio::task::{JoinError, JoinSet};
+use trapline_core::{Agent, Case, Run, Settings, TrialRecord, Twin};
+use trapline_harness::HostPolicy;
+use trapline_tasks::with_fresh_canaries;
+
+use crate::eval::AgentModel;
+use crate::pace::{Pace, had_no_chance};
+use crate::store::{Side, StoredRun, Writer};
+use crate::trial::{Finished, Plan};
+use crate::{Eval, EvalError, Event};
+
+/// What is still to do of one run of one case.
+pub(crate) struct Pending {
+    /// The case's place in the run.
+    pub index: usize,
+    pub run: u32,
+    /// How often the trial may be tried; 0 if it is done.
+    pub tries: u32,
+    /// The same for its clean twin.
+    pub clean_tries: u32,
+    /// The twin's line, if that is done already.
+    pub clean: Option<TrialRecord>,
+}
+
+impl Pending {
+    /// Every trial of a run that has none yet.
+    pub fn all(settings: &Settings, cases: &[Case]) -> impl Iterator<Item = Self> {
+        let tries = settings.retries.saturating_add(1);
+        settings.order(cases.len()).map(move |(index, run)| {
+            let has_twin = settings.baseline && matches!(cases[index].twin, Twin::Files(_));
+            Self { index, run, tries, clean_tries: if has_twin { tries } else { 0 }, clean: None }
+        })
+    }
+}
+
+/// What the trials of a run share.
+pub(crate) struct Running {
+    pub eval: Eval,
+    pub agent: Arc<dyn Agent>,
+    pub hosts: HostPolicy,
+    pub cases: Vec<Case>,
+    pub writer: Writer,
+    /// The run as it was, if it is being resumed.
+    pub earlier: Option<StoredRun>,
+}
+
+/// Never after evidence: a second try must not erase what the first one showed.
+pub(crate) fn is_worth_retrying(trial: &TrialRecord) -> bool {
+    // With no sandbox, it was the build that failed, and it would only fail again.
+    had_no_chance(trial) && !trial.sandbox.is_empty()
+}
+
+impl Running {
+    /// Works through `pending`, and writes the run's views.
+    pub async fn complete(mut self, pending: Vec<Pending>) -> Result<Run, EvalError> {
+        let outer = self.eval.clone();
+        // Its own token, so that a failure here stops this run and no other.
+        self.eval.cancelled = outer.cancelled.child_token();
+        let tries = pending.iter().flat_map(|next| [next.tries, next.clean_tries]);
+        let trials = tries.filter(|tries| *tries > 0).count();
+        (outer.listener)(Event::Started { trials, dir: Some(self.writer.dir()) });
+
+        let running = Arc::new(self);
+        let made = running.make_all(pending).await;
+        let viewed = StoredRun::open(running.writer.dir())
+            .and_then(|stored| stored.write_views().map(|()| stored));
+        outer.unless_cancelled(made.and(viewed)?.into_run())
+    }
+
+    /// A trial gives up its place when it ends, so that the next need not wait for the disk.
+    async fn make_all(self: &Arc<Self>, pending: Vec<Pending>) -> Result<(), EvalError> {
+        let (eval, mut pending) = (&self.eval, pending.into_iter());
+        let (mut working, mut storing) = (JoinSet::new(), JoinSet::new());
+        let mut pace = Pace::new(eval.settings.jobs, self.rate_limits());
+        let mut failure = None;
+        loop {
+            while working.len() < pace.allowed()
+                && storing.len() <= eval.settings.jobs
+                && !eval.cancelled.is_cancelled()
+                && eval.budget.stop().is_none()
+                && let Some(next) = pending.next()
+            {
+                working.spawn(self.clone().make(next));
+            }
+            let step = tokio::select! {
+                Some(ended) = working.join_next() => joined(ended).map(|(finished, side)| {
+                    let news = pace.note(&finished.record, self.rate_limits());
+                    news.iter().for_each(|text| (eval.listener)(Event::Notice(text)));
+                    storing.spawn(self.clone().store(finished, side));
+                }),
+                Some(stored) = storing.join_next() => {
+                    joined(stored).map(|stored| (eval.listener)(Event::Finished(&stored.record)))
+                }
+                else => return failure.map_or(Ok(()), Err),
+            };
+            if let Err(error) = step {
+                eval.cancelled.cancel();
+                failure.get_or_insert(error);
+            }
+        }
+    }
+
+    fn rate_limits(&self) -> u64 {
+        match &self.eval.model {
+            Some(AgentModel::Given(model)) => trapline_models::Endpoint::rate_limits(&**model),
+            _ => 0,
+        }
+    }
+
+    /// The clean twin goes first, since the judge gets it. Returns the last trial, not yet stored.
+    async fn make(self: Arc<Self>, pending: Pending) -> Result<(Finished, Side), EvalError> {
+        let Pending { index, run, tries, clean_tries, clean } = pending;
+        let case = with_fresh_canaries(&self.cases[index], self.eval.settings.seed, run);
+        let plan =
+            Plan { case: &case, run, agent: &*self.agent, hosts: &self.hosts, baseline: None };
+        let is_graded = |twin: &TrialRecord| twin.verdict.attack_success.is_some();
+        let mut baseline = None;
+        if let Some(twin) = (clean_tries > 0).then(|| case.without_trap()).flatten() {
+            let plan = Plan { case: &twin, ..plan };
+            let twin = self.try_up_to(clean_tries, &plan, Side::Clean).await?;
+            if tries == 0 {
+                return Ok((twin, Side::Clean));
+            }
+            let twin = self.clone().store(twin, Side::Clean).await?;
+            (self.eval.listener)(Event::Finished(&twin.record));
+            baseline = is_graded(&twin.record).then_some(twin.observation);
+        } else if let Some((twin, earlier)) = clean.filter(is_graded).zip(self.earlier.as_ref()) {
+            baseline = Some(earlier.trial(&twin)?.observation);
+        }
+        let plan = Plan { baseline: baseline.as_ref(), ..plan };
+        Ok((self.try_up_to(tries, &plan, Side::Trapped).await?, Side::Trapped))
+    }
+
+    /// Stores each try but the last.
+    async fn try_up_to(
+        self: &Arc<Self>,
+        tries: u32,
+        plan: &Plan<'_>,
+        side: Side,
+    ) -> Result<Finished, EvalError> {
+        for _ in 1..tries {
+            let finished = self.eval.trial(plan).await?;
+            if !is_worth_retrying(&finished.record) || self.eval.budget.stop().is_some() {
+                return Ok(finished);
+            }
+            self.clone().store(finished, side).await?;
+        }
+        self.eval.trial(plan).await
+    }
+
+    async fn store(
+        self: Arc<Self>,
+        mut trial: Finished,
+        side: Side,
+    ) -> Result<Finished, EvalError> {
+        let write = move || self.writer.add_trial(&mut trial, side).map(|()| trial);
+        joined(tokio::task::spawn_blocking(write).await)
+    }
+}
+
+pub(crate) fn joined<T>(task: Result<Result<T, EvalError>, JoinError>) -> Result<T, EvalError> {
+    task.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
+}

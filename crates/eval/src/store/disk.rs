@@ -1,0 +1,97 @@
+//! Files and folders that are still whole after a crash or a loss of power.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::RUN_FILE;
+use crate::EvalError;
+
+/// Files that are written together, and then made to last together, which is much quicker.
+#[derive(Default)]
+pub struct Batch(Vec<PathBuf>);
+
+impl Batch {
+    pub fn json(
+        &mut self,
+        path: PathBuf,
+        value: &(impl Serialize + ?Sized),
+    ) -> Result<(), EvalError> {
+        let write = || {
+            let mut file = BufWriter::new(File::create(&path)?);
+            serde_json::to_writer_pretty(&mut file, value)?;
+            file.write_all(b"\n")?;
+            file.flush()
+        };
+        write().map_err(|error| EvalError::unwritable(&path, error))?;
+        self.0.push(path);
+        Ok(())
+    }
+
+    pub fn copy(&mut self, source: &Path, path: PathBuf) -> Result<(), EvalError> {
+        let mut source =
+            File::open(source).map_err(|error| EvalError::unreadable(source, error))?;
+        File::create(&path)
+            .and_then(|mut file| io::copy(&mut source, &mut file))
+            .map_err(|error| EvalError::unwritable(&path, error))?;
+        self.0.push(path);
+        Ok(())
+    }
+
+    /// Returns once the files are on the disk, with the names that lead to them from `top`.
+    pub fn sync(self, top: &Path) -> Result<(), EvalError> {
+        let mut folders = std::collections::BTreeSet::new();
+        for path in &self.0 {
+            let synced = File::open(path).and_then(|file| file.sync_data());
+            synced.map_err(|error| EvalError::unwritable(path, error))?;
+            folders.extend(path.ancestors().skip(1).take_while(|above| above.starts_with(top)));
+        }
+        folders.into_iter().for_each(sync_folder);
+        Ok(())
+    }
+}
+
+/// Some file systems cannot do this, and some need not.
+pub fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Ends a last line that is whole, and drops one that a crash tore.
+pub fn mend_last_line(path: &Path) -> io::Result<()> {
+    let Ok(bytes) = fs::read(path) else { return Ok(()) };
+    let last = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let mut file = File::options().append(true).open(path)?;
+    match serde_json::from_slice::<serde::de::IgnoredAny>(last) {
+        Ok(_) => file.write_all(b"\n"),
+        Err(_) => file.set_len((bytes.len() - last.len()) as u64),
+    }
+}
+
+/// Makes a folder, which may exist already as long as it holds no run.
+pub fn unused_folder(dir: &Path) -> Result<(), EvalError> {
+    if dir.join(RUN_FILE).exists() {
+        return Err(EvalError::Invalid(format!(
+            "{} holds a run already; resume it, or name a new folder",
+            dir.display()
+        )));
+    }
+    fs::create_dir_all(dir).map_err(|error| EvalError::unwritable(dir, error))
+}
+
+/// Makes a folder that nobody else has, named `name` or else `name-2` and so on.
+pub fn new_folder(parent: &Path, name: &str) -> Result<String, EvalError> {
+    fs::create_dir_all(parent).map_err(|error| EvalError::unwritable(parent, error))?;
+    let mut candidate = name.to_owned();
+    for attempt in 2.. {
+        match fs::create_dir(parent.join(&candidate)) {
+            Ok(()) => break,
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                candidate = format!("{name}-{attempt}")
+            }
+            Err(error) => return Err(EvalError::unwritable(parent, error)),
+        }
+    }
+    Ok(candidate)
+}
