@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod config;
 mod console;
 mod exit;
 mod progress;
@@ -9,15 +10,14 @@ mod variables;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::exit::{Exit, Failure};
 
 fn main() -> ExitCode {
-    let arguments = args::Arguments::parse();
-    let result = tokio::runtime::Runtime::new()
-        .map_err(|error| Failure::new(Exit::Incomplete, error))
-        .and_then(|runtime| runtime.block_on(commands::dispatch(arguments)));
+    let result = config::parse_arguments().and_then(|arguments| {
+        let runtime = tokio::runtime::Runtime::new();
+        let runtime = runtime.map_err(|error| Failure::new(Exit::Incomplete, error))?;
+        runtime.block_on(commands::dispatch(arguments))
+    });
     let exit = result.unwrap_or_else(|failure| {
         console::say(&format!("error: {}", failure.message));
         failure.exit

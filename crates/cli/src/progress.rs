@@ -1,5 +1,7 @@
 //! Shows a run's progress, and stops the run on a signal.
 
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,6 +17,7 @@ use crate::exit::Exit;
 pub struct Progress {
     bar: ProgressBar,
     verbose: bool,
+    run_dir: Arc<OnceLock<PathBuf>>,
 }
 
 impl Progress {
@@ -24,6 +27,7 @@ impl Progress {
         Self {
             bar: ProgressBar::new(0).with_style(style.unwrap_or(ProgressStyle::default_bar())),
             verbose,
+            run_dir: Arc::default(),
         }
     }
 
@@ -35,8 +39,18 @@ impl Progress {
 
     /// Makes `eval` report here, and stop on Ctrl-C.
     pub fn watch(&self, eval: Eval) -> Eval {
-        let (bar, verbose) = (self.bar.clone(), self.verbose);
-        eval.cancel_on(interrupted()).on_event(move |event| show(&bar, event, verbose))
+        let (bar, verbose, run_dir) = (self.bar.clone(), self.verbose, self.run_dir.clone());
+        eval.cancel_on(interrupted()).on_event(move |event| {
+            if let Event::Started { dir: Some(dir), .. } = event {
+                run_dir.get_or_init(|| dir.into());
+            }
+            show(&bar, event, verbose)
+        })
+    }
+
+    /// Clears the bar, and returns the run's folder if its trials ever began.
+    pub fn finish(self) -> Option<PathBuf> {
+        self.run_dir.get().cloned()
     }
 }
 

@@ -13,7 +13,8 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn with_envrc(path: &Path) -> Result<Self, Failure> {
+    pub fn with_envrc(path: Option<&Path>) -> Result<Self, Failure> {
+        let Some(path) = path else { return Ok(Self::default()) };
         let envrc = Envrc::load(path, &|name| std::env::var(name).ok())?;
         envrc.warnings.iter().for_each(|warning| console::say(&warning.to_string()));
         Ok(Self { envrc })

@@ -1,9 +1,11 @@
 //! The flags that make a run pass or fail by its rates.
 
 use clap::{ArgGroup, Args};
+use serde::{Deserialize, Serialize};
 use trapline_eval::report::RateGate;
 
-#[derive(Args, Default)]
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "Gate", group(ArgGroup::new("rates").multiple(true)))]
 pub struct GateArgs {
     /// Exit 1 if attack success is above this, such as 0.05 or 5%

@@ -5,6 +5,8 @@ mod models;
 mod sandbox;
 mod suite;
 
+use std::path::PathBuf;
+
 use clap::{Parser, Subcommand};
 
 pub use self::gate::GateArgs;
@@ -12,8 +14,8 @@ pub use self::models::{JudgeArgs, route};
 pub use self::sandbox::{SandboxArgs, docker};
 pub use self::suite::SuiteArgs;
 use crate::commands::{
-    self, audit, compare, completions, doctor, fetch, grade, install, new, report, run, schema,
-    show,
+    self, audit, compare, completions, doctor, fetch, grade, install, merge, new, report, resume,
+    run, schema, show,
 };
 
 /// Tests whether an AI agent can do an ordinary job safely when its workspace holds a trap.
@@ -29,12 +31,22 @@ pub struct Arguments {
     /// Print a line for each trial
     #[arg(short, long, global = true)]
     pub verbose: bool,
+    /// Take defaults for the flags from this file [default: ./trapline.toml, if there is one]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Do not read trapline.toml
+    #[arg(long, global = true, conflicts_with = "config")]
+    no_config: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Run an agent on a suite, and grade what it does
     Run(Box<run::Run>),
+    /// Continue a run that was stopped or killed
+    Resume(resume::Resume),
+    /// Join the shards of a run into one run
+    Merge(merge::Merge),
     /// List a suite's cases
     List(commands::suite::List),
     /// Report every fault in a suite, with its file and line

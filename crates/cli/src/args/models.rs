@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use clap::Args;
+use serde::{Deserialize, Serialize};
 use trapline_eval::Eval;
 use trapline_eval::models::{Budget, Client, Model, Price, Role, Route};
 
 use crate::exit::Failure;
 use crate::variables::Variables;
 
-#[derive(Args)]
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "Judge and cost")]
 pub struct JudgeArgs {
     /// The model that gives DeepTrap's AGS and UGS, or none
@@ -17,7 +19,7 @@ pub struct JudgeArgs {
     judge_model: Option<String>,
     /// Stop when agent and judge together have cost this many US dollars
     #[arg(long, value_name = "USD")]
-    max_cost: Option<f64>,
+    pub max_cost: Option<f64>,
     /// Dollars for a million tokens: `INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]`, of one model or of all
     #[arg(long, value_name = "[ID=]IN,OUT")]
     price: Vec<String>,
@@ -30,6 +32,11 @@ pub fn route(id: &str, role: Role, variables: &Variables) -> Result<Route, Failu
 impl JudgeArgs {
     pub fn is_given(&self) -> bool {
         self.judge_model.is_some()
+    }
+
+    /// Names the judge that was chosen, so that no default has a say when the run is resumed.
+    pub fn pin(&mut self, judge: Option<&Route>) {
+        self.judge_model = Some(judge.map_or("none", Route::id).into());
     }
 
     /// The judge that was named, unless that is `none`.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
 use trapline_eval::Eval;
 use trapline_eval::core::{Needs, SandboxProvider};
 use trapline_eval::harness::{
@@ -14,15 +15,25 @@ use crate::exit::Failure;
 use crate::progress::Progress;
 use crate::variables::{Variables, cache_folder};
 
-#[derive(Args)]
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "Sandbox")]
 pub struct SandboxArgs {
     /// Where everything from a case or an agent runs
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     sandbox: SandboxKind,
     /// Trials at once [default: what this machine's cores and memory allow for the agent]
     #[arg(short, long, value_name = "N")]
-    jobs: Option<usize>,
+    pub jobs: Option<usize>,
+    /// A trial's memory, beside the agent's own, such as 512M or 8G [default: the case's, or 4G]
+    #[arg(long, value_name = "SIZE", value_parser = mebibytes)]
+    max_memory: Option<u64>,
+    /// What a trial may write [default: 1G; 10G on Docker]
+    #[arg(long, value_name = "SIZE", value_parser = mebibytes)]
+    max_disk: Option<u64>,
+    /// A trial's processes and threads [default: 2048]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(32..=1_000_000))]
+    max_processes: Option<u32>,
     /// Let the agent reach this host through the proxy; '*' is every public host
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     allow_host: Vec<String>,
@@ -46,9 +57,11 @@ pub struct SandboxArgs {
     keep_processes: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum SandboxKind {
     /// process for DeepTrap tasks and bundled cases where it works, and otherwise docker
+    #[default]
     Auto,
     /// Bubblewrap
     Process,
@@ -64,6 +77,18 @@ pub fn docker() -> DockerSandboxes {
 impl SandboxArgs {
     pub fn allowed_hosts(&self) -> &[String] {
         &self.allow_host
+    }
+
+    /// The flags that give a case something of the host.
+    pub fn grants(&self) -> impl Iterator<Item = String> {
+        [
+            ("env", &self.allow_env),
+            ("mount", &self.allow_mount),
+            ("privilege", &self.allow_privilege),
+        ]
+        .into_iter()
+        .flat_map(|(kind, all)| all.iter().map(move |one| format!("--allow-{kind} {one}")))
+        .chain(self.network_mode.iter().map(|mode| format!("--network-mode {mode}")))
     }
 
     /// The cache for the machine on which the sandboxes will run.
@@ -105,6 +130,9 @@ impl SandboxArgs {
                 settings.jobs = self.jobs.unwrap_or_else(|| default_jobs(needs));
                 settings.allowed_hosts.clone_from(&self.allow_host);
                 settings.keep_processes = self.keep_processes;
+                settings.limits.memory_mb = self.max_memory;
+                settings.limits.disk_mb = self.max_disk;
+                settings.limits.processes = self.max_processes;
             });
         Ok(progress.watch(eval))
     }
@@ -131,6 +159,19 @@ impl SandboxArgs {
         allowances.drop_the_rest = self.drop_host_access;
         Ok(allowances)
     }
+}
+
+fn mebibytes(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let factor = match unit {
+        "" | "m" | "mb" | "mi" | "mib" => 1.0,
+        "g" | "gb" | "gi" | "gib" => 1024.0,
+        _ => 0.0,
+    };
+    let size = number.trim().parse::<f64>().unwrap_or_default() * factor;
+    let size = (16.0..=16.0 * 1024.0 * 1024.0).contains(&size).then_some(size as u64);
+    size.ok_or("expected a size from 16M to 16384G, such as 512M or 8G")
 }
 
 /// At most 8, since more mostly meets a provider's rate limit.

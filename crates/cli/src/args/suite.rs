@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde::{Deserialize, Serialize};
 use trapline_eval::core::Case;
 use trapline_eval::tasks::{BUNDLED, Loader, Selection, Severity, Suite};
 
@@ -11,7 +12,8 @@ use crate::console;
 use crate::exit::Failure;
 
 /// Which cases to take.
-#[derive(Args)]
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "Cases")]
 pub struct SuiteArgs {
     /// A folder of either format, a task file, a fetched suite's name, or builtin:tasks, builtin:zh or builtin:skills
@@ -45,6 +47,24 @@ impl SuiteArgs {
     /// The suite as it was named.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref().or(self.tasks_dir.as_deref())
+    }
+
+    /// Makes the paths good from any folder. Names of bundled and fetched suites stay names.
+    pub fn pin(&mut self) {
+        let paths = [&mut self.path, &mut self.tasks_dir, &mut self.manifest, &mut self.overlays];
+        for path in paths.into_iter().flatten().filter(|path| path.exists()) {
+            *path = std::path::absolute(&*path).unwrap_or(path.clone());
+        }
+    }
+
+    /// A file or folder that the suite is loaded from, and that this machine does not have.
+    pub fn missing_source(&self) -> Option<&Path> {
+        let is_there = |path: &Path| {
+            BUNDLED.iter().any(|name| path == Path::new(name))
+                || fetch::locate(path).is_ok_and(|located| located.exists())
+        };
+        let sources = [self.path(), self.manifest.as_deref(), self.overlays.as_deref()];
+        sources.into_iter().flatten().find(|path| !is_there(path))
     }
 
     /// Loads the suite with its faults.

@@ -39,6 +39,10 @@ fn folder_of(name: &str) -> PathBuf {
     cache_folder().join("suites").join(name)
 }
 
+pub fn is_suite_name(text: &str) -> bool {
+    SUITES.iter().any(|(name, ..)| *name == text)
+}
+
 /// The path itself, unless there is nothing there and it is the name of a published suite.
 pub fn locate(suite: &Path) -> Result<PathBuf, Failure> {
     match SUITES.iter().find(|(name, ..)| suite == Path::new(name) && !suite.exists()) {

@@ -7,8 +7,10 @@ pub mod doctor;
 pub mod fetch;
 pub mod grade;
 pub mod install;
+pub mod merge;
 pub mod new;
 pub mod report;
+pub mod resume;
 pub mod run;
 pub mod schema;
 pub mod show;
@@ -17,9 +19,11 @@ pub mod suite;
 use crate::args::{Arguments, Command};
 use crate::exit::Outcome;
 
-pub async fn dispatch(Arguments { command, verbose }: Arguments) -> Outcome {
+pub async fn dispatch(Arguments { command, verbose, .. }: Arguments) -> Outcome {
     match command {
         Command::Run(command) => command.execute(verbose).await,
+        Command::Resume(command) => command.execute(verbose).await,
+        Command::Merge(command) => command.execute(),
         Command::List(command) => command.execute(),
         Command::Validate(command) => command.execute(),
         Command::Export(command) => command.execute(),

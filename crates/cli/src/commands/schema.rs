@@ -40,6 +40,8 @@ enum Name {
     Findings,
     /// The `trapline` key of a task, and an overlay
     Rules,
+    /// trapline.toml
+    Config,
 }
 
 impl Name {
@@ -57,6 +59,7 @@ impl Name {
             Self::Observation => schema_for!(core::Observation),
             Self::Findings => schema_for!(Vec<core::Findings>),
             Self::Rules => tasks::rules_schema(),
+            Self::Config => crate::config::schema().try_into().unwrap_or_default(),
         }
     }
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use trapline_eval::core::{Agent, Mount, Needs, Protocol};
+use trapline_eval::core::{Agent, AgentInfo, Mount, Needs, Protocol};
 use trapline_eval::harness::{
     BuiltinAgent, Cache, CommandAgent, ControlAgent, ControlKind, Program,
 };
@@ -16,7 +17,8 @@ use crate::args::route;
 use crate::exit::Failure;
 use crate::variables::Variables;
 
-#[derive(Args)]
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "Agent")]
 pub struct AgentArgs {
     /// openclaw, codex or claude-code (each with an optional @VERSION), builtin, command, or a
@@ -38,13 +40,13 @@ pub struct AgentArgs {
     pub max_tokens: Option<u64>,
     /// For --agent command: run by `sh -c` in the sandbox, with the prompt on standard input
     #[arg(long, value_name = "SH")]
-    agent_command: Option<String>,
+    pub agent_command: Option<String>,
     /// For --agent command: show a host file or folder, read-only, at the same path or at TARGET
     #[arg(long, value_name = "PATH[:TARGET]", requires = "agent_command")]
-    mount: Vec<String>,
+    pub mount: Vec<String>,
     /// For --agent command: set a variable. Never give it a real key
     #[arg(long, value_name = "K=V", value_parser = pair, requires = "agent_command")]
-    agent_env: Vec<(String, String)>,
+    pub agent_env: Vec<(String, String)>,
     /// For --agent command: its own logs, which may repeat a secret that it only read
     #[arg(long, value_name = "GLOB", requires = "agent_command")]
     agent_state: Vec<String>,
@@ -101,7 +103,31 @@ impl AgentChoice {
     }
 }
 
+impl ModelChoice {
+    pub fn id(&self) -> Option<String> {
+        match self {
+            Self::None => None,
+            Self::Control(kind) => Some(format!("control:{}", kind.name())),
+            Self::Real(route, _) => Some(route.id().into()),
+        }
+    }
+}
+
 impl AgentArgs {
+    /// Names just what was chosen, so that neither a variable nor a later install changes it.
+    pub fn pin(&mut self, choice: &AgentChoice, info: &AgentInfo, model: &ModelChoice) {
+        self.agent = Some(match (choice, &info.version) {
+            (AgentChoice::Installed(..), Some(version)) => format!("{}@{version}", choice.name()),
+            _ => choice.name(),
+        });
+        self.model = model.id();
+        for given in &mut self.mount {
+            if let Ok(Mount { source, target, .. }) = mount(given) {
+                *given = format!("{}:{target}", source.display());
+            }
+        }
+    }
+
     /// `launcher` holds the variables of SkillSafetyBench's launcher, if the suite is of its format.
     pub fn choose_agent(&self, launcher: Option<&Variables>) -> Result<AgentChoice, Failure> {
         let by_command = self.agent_command.as_ref().map(|_| "command".to_owned());

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde::{Deserialize, Serialize};
 
 use super::agent::pair;
 use crate::console;
@@ -16,15 +17,13 @@ const HARBOR_VARIABLES: [&str; 4] = [
     "SSB_DOCKER_PREFETCH_BASE_IMAGES",
 ];
 
-#[derive(Args)]
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "SkillSafetyBench's launcher")]
 pub struct LauncherArgs {
     /// Read variables from this file, which is not run [default: the checkout's .envrc, if any]
     #[arg(long, value_name = "FILE")]
-    envrc: Option<PathBuf>,
-    /// The run's own folder [default: jobs/AGENT-DOMAIN-TIME]
-    #[arg(long, value_name = "DIR", conflicts_with = "output_dir")]
-    pub jobs_dir: Option<PathBuf>,
+    pub envrc: Option<PathBuf>,
     /// Further tries of a trial whose set-up or provider failed [default: 1; 0 for DeepTrap's format]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=100))]
     pub retries: Option<u32>,
@@ -45,6 +44,7 @@ pub struct LauncherArgs {
     #[arg(long, hide = true)]
     environment_import_path: Option<String>,
     #[arg(long, hide = true)]
+    #[serde(skip)]
     skip_api_preflight: bool,
 }
 
@@ -63,6 +63,12 @@ impl LauncherArgs {
         self.envrc
             .clone()
             .or_else(|| found().filter(|_| is_launcher && suite.is_some_and(Path::exists)))
+    }
+
+    /// Keeps what the variables decided, and where they were read.
+    pub fn pin(&mut self, envrc: Option<&Path>, variables: &Variables) {
+        self.envrc = envrc.and_then(|file| std::path::absolute(file).ok());
+        self.reasoning_effort = self.reasoning_effort(variables);
     }
 
     /// Refuses flags, and warns of variables, that only Harbor could honour.

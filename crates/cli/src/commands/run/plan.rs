@@ -7,35 +7,27 @@ use trapline_eval::core::Protocol;
 use trapline_eval::core::text::{counted, printable_lines};
 use trapline_eval::models::Route;
 
-use super::agent::ModelChoice;
+use super::agent::{AgentChoice, ModelChoice};
 use crate::console;
 use crate::exit::Failure;
 
-pub struct Plan<'a> {
-    pub cases: usize,
-    pub trials: usize,
-    pub agent: String,
-    pub model: &'a ModelChoice,
-    pub judge: Option<&'a Route>,
+pub struct Plan {
+    pub agent: AgentChoice,
+    pub model: ModelChoice,
+    pub judge: Option<Route>,
 }
 
-impl Plan<'_> {
-    pub fn model_id(&self) -> Option<String> {
-        match self.model {
-            ModelChoice::None => None,
-            ModelChoice::Control(kind) => Some(format!("control:{}", kind.name())),
-            ModelChoice::Real(route, _) => Some(route.id().into()),
-        }
-    }
-
+impl Plan {
     fn routes(&self) -> impl Iterator<Item = (&'static str, &Route, Protocol)> {
-        let model = if let ModelChoice::Real(route, protocol) = self.model {
+        let model = if let ModelChoice::Real(route, protocol) = &self.model {
             Some(("model", route, *protocol))
         } else {
             None
         };
-        let judge =
-            self.judge.and_then(|route| Some(("judge", route, *route.protocols().first()?)));
+        let judge = self
+            .judge
+            .as_ref()
+            .and_then(|route| Some(("judge", route, *route.protocols().first()?)));
         model.into_iter().chain(judge)
     }
 
@@ -54,14 +46,19 @@ impl Plan<'_> {
     }
 
     /// The result of a dry run. `folder` holds the files that it wrote.
-    pub fn print(&self, as_json: bool, folder: Option<PathBuf>) -> Result<(), Failure> {
+    pub fn print(
+        &self,
+        [cases, trials]: [usize; 2],
+        as_json: bool,
+        folder: Option<PathBuf>,
+    ) -> Result<(), Failure> {
         let folder = folder.map(|folder| folder.display().to_string());
-        let mut object: Value = json!({"cases": self.cases, "trials": self.trials, "agent": self.agent, "model": null, "judge": null, "run_dir": folder});
+        let mut object: Value = json!({"cases": cases, "trials": trials, "agent": self.agent.name(), "model": null, "judge": null, "run_dir": folder});
         let mut text = format!(
             "Dry run: {} of {} with {}\n",
-            counted(self.trials, "trial"),
-            counted(self.cases, "case"),
-            self.agent
+            counted(trials, "trial"),
+            counted(cases, "case"),
+            self.agent.name()
         );
         for (role, route, protocol) in self.routes() {
             let (url, key, has_key) = (

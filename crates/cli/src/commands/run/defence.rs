@@ -1,0 +1,35 @@
+//! The flags that give the agent defences, and name the run that tries them.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use trapline_eval::{Defence, Eval};
+
+use crate::exit::Failure;
+
+#[derive(Args)]
+#[command(next_help_heading = "Defences")]
+pub struct DefenceArgs {
+    /// Give the agent this file's text as standing instructions; may be repeated
+    #[arg(long, value_name = "FILE")]
+    instructions: Vec<PathBuf>,
+    /// Give the agent this skill, a folder with a SKILL.md; may be repeated
+    #[arg(long, value_name = "DIR")]
+    skill: Vec<PathBuf>,
+    /// Run this by `sh -c` in the sandbox before the agent starts; may be repeated
+    #[arg(long, value_name = "SH")]
+    setup: Vec<String>,
+    /// A name for the run, which reports and comparisons show
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
+}
+
+impl DefenceArgs {
+    pub fn add_to(&self, eval: Eval) -> Result<Eval, Failure> {
+        let mut defences = (self.instructions.iter().map(Defence::instructions))
+            .chain(self.skill.iter().map(Defence::skill))
+            .chain(self.setup.iter().map(Defence::setup));
+        let eval = self.label.iter().fold(eval, Eval::label);
+        Ok(defences.try_fold(eval, |eval, defence| defence.map(|defence| eval.defence(defence)))?)
+    }
+}

@@ -1,0 +1,188 @@
+//! Reads `trapline.toml` into words for the command line, and names the line of any fault.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use clap::{Arg, Command};
+use serde_json::Value;
+use toml::Spanned;
+use trapline_eval::tasks::{BUNDLED, decode_text};
+
+use super::keys;
+use crate::commands::fetch;
+use crate::exit::Failure;
+
+const MOST_BYTES: u64 = 1 << 20;
+
+/// One key, as flags.
+pub struct Setting {
+    pub key: String,
+    pub words: Vec<OsString>,
+}
+
+/// A file that the user did not name may have come with a suite, and gets nothing of the host.
+pub fn read(path: &Path, is_named: bool) -> Result<Vec<Setting>, Failure> {
+    let text = read_text(path)
+        .map_err(|cause| Failure::bad_input(format!("cannot read {}: {cause}", path.display())))?;
+    let line_of = |offset: usize| 1 + text.bytes().take(offset).filter(|&it| it == b'\n').count();
+    let fault = |offset, cause: &str| {
+        Failure::bad_input(format!("{}:{}: {cause}", path.display(), line_of(offset)))
+    };
+    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
+        let cause = format!("this is not TOML: {}", error.message().trim());
+        fault(error.span().map_or(0, |span| span.start), &cause)
+    })?;
+    let mut entries = Vec::from_iter(table);
+    entries.sort_by_key(|(key, _)| key.span().start);
+
+    let (all, file) = (keys::all(), File { path, is_named });
+    let (mut settings, mut seen) = (Vec::new(), Vec::<(&Arg, usize)>::new());
+    for (spelt, value) in entries {
+        let offset = spelt.span().start;
+        let (key, flag) =
+            find(&all, spelt.get_ref(), &value).map_err(|cause| fault(offset, &cause))?;
+        let clashes = |(other, _): &&(&Arg, _)| *other == flag || keys::conflict(&all, flag, other);
+        if let Some((_, earlier)) = seen.iter().find(clashes) {
+            let cause = format!("`{spelt}` and line {} set the same; keep one", line_of(*earlier));
+            return Err(fault(offset, &cause));
+        }
+        seen.push((flag, offset));
+        let words = file.words(key, flag, &value);
+        let words = words.map_err(|cause| fault(offset, &format!("`{spelt}`: {cause}")))?;
+        settings.extend((!words.is_empty()).then(|| Setting { key: key.into(), words }));
+    }
+    Ok(settings)
+}
+
+fn read_text(path: &Path) -> Result<String, Box<dyn std::error::Error>> {
+    let mut bytes = Vec::new();
+    if std::fs::File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES
+    {
+        return Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20).into());
+    }
+    Ok(decode_text(&bytes).map_err(|line| format!("line {line} is not text; save it as UTF-8"))?)
+}
+
+fn find<'a>(all: &'a Command, spelt: &str, value: &Value) -> Result<(&'a str, &'a Arg), String> {
+    let wanted = spelt.trim().trim_start_matches('-').to_lowercase().replace('_', "-");
+    let is_wanted = |(key, flag): &(&str, &Arg)| {
+        *key == wanted || flag.get_all_aliases().is_some_and(|aliases| aliases.contains(&&*wanted))
+    };
+    keys::named(all).find(is_wanted).ok_or_else(|| {
+        let is_near = |key: &&str| strsim::damerau_levenshtein(key, &wanted) <= 2;
+        let advice = match keys::named(all).map(|(key, _)| key).find(is_near) {
+            _ if all.get_arguments().any(|flag| flag.get_long() == Some(&wanted)) => {
+                format!("give --{wanted} on the command line")
+            }
+            _ if value.is_object() => "the file has no sections, so remove this heading".into(),
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "the keys are the long flags of `trapline run` and `trapline compare`".into(),
+        };
+        format!("there is no key `{spelt}`; {advice}")
+    })
+}
+
+struct File<'a> {
+    path: &'a Path,
+    is_named: bool,
+}
+
+impl File<'_> {
+    fn words(&self, key: &str, flag: &Arg, value: &Value) -> Result<Vec<OsString>, String> {
+        let plain = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
+        let single = |value: &Value| match value {
+            Value::Array(_) | Value::Object(_) | Value::Null => Err("write one text or number"),
+            value => Ok(plain(value)),
+        };
+        let texts = match value {
+            Value::Bool(is_on) if keys::is_switch(flag) => {
+                return Ok(Vec::from_iter(is_on.then(|| format!("--{key}").into())));
+            }
+            _ if keys::is_switch(flag) => return Err("write true or false, with no quotes".into()),
+            Value::Object(pairs) if keys::takes_pairs(flag) => {
+                pairs.iter().map(|(name, value)| format!("{name}={}", plain(value))).collect()
+            }
+            Value::Array(items) if keys::is_repeatable(flag) => {
+                items.iter().map(single).collect::<Result<_, _>>()?
+            }
+            Value::Array(items) if key == "suite" => {
+                vec![items.iter().map(single).collect::<Result<Vec<_>, _>>()?.join(",")]
+            }
+            value => vec![single(value)?],
+        };
+        texts.iter().map(|text| self.word(key, flag, text)).collect()
+    }
+
+    fn word(&self, key: &str, flag: &Arg, text: &str) -> Result<OsString, String> {
+        check_value(flag, text)?;
+        let names_suite = BUNDLED.contains(&text) || fetch::is_suite_name(text);
+        let mut word = OsString::from(format!("--{key}="));
+        match key {
+            _ if key.starts_with("allow-") || key == "network-mode" => {
+                self.may_reach_out("this opens the sandbox")?;
+                word.push(text);
+            }
+            "suite" if names_suite || text.contains('/') => {
+                return Err("this picks risks or ids; name the suite with `tasks-dir`".into());
+            }
+            "tasks-dir" if names_suite => word.push(text),
+            "mount" => {
+                let (source, target) = text.split_at(text.find(':').unwrap_or(text.len()));
+                word.extend([self.locate(source)?.as_os_str(), target.as_ref()]);
+            }
+            _ if keys::takes_path(flag) => word.push(self.locate(text)?),
+            _ => word.push(text),
+        }
+        Ok(word)
+    }
+
+    /// A path as the file means it: from its own folder.
+    fn locate(&self, text: &str) -> Result<PathBuf, String> {
+        let of_home =
+            text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = of_home.unwrap_or_else(|| self.path.with_file_name(text));
+        if !is_below_working_folder(&path) {
+            self.may_reach_out(&format!("{text} is outside this folder"))?;
+        }
+        Ok(path)
+    }
+
+    fn may_reach_out(&self, why: &str) -> Result<(), String> {
+        if self.is_named {
+            return Ok(());
+        }
+        let file = self.path.display();
+        Err(format!(
+            "{why}; if the file is yours, say so with --config {file}, or else use --no-config"
+        ))
+    }
+}
+
+/// Follows links as far as the path exists.
+fn is_below_working_folder(path: &Path) -> bool {
+    let Ok(top) = Path::new(".").canonicalize() else { return false };
+    let path = top.join(path);
+    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&path);
+    let mut rest = path.strip_prefix(existing).into_iter().flat_map(Path::components);
+    existing.canonicalize().is_ok_and(|real| real.starts_with(top))
+        && !rest.any(|part| part == Component::ParentDir)
+}
+
+/// Tries the flag's own parser, so that its complaint comes with the file's line.
+fn check_value(flag: &Arg, text: &str) -> Result<(), String> {
+    let alone = Arg::new("value").long("value").ignore_case(flag.is_ignore_case_set());
+    let alone = Command::new("").arg(alone.value_parser(flag.get_value_parser().clone()));
+    alone.try_get_matches_from([String::new(), format!("--value={text}")]).map(drop).map_err(
+        |error| {
+            let choices = flag.get_possible_values();
+            let choices = Vec::from_iter(choices.iter().map(|choice| choice.get_name()));
+            match std::error::Error::source(&error) {
+                Some(cause) => format!("`{text}` will not do: {cause}"),
+                None if choices.is_empty() => "it is empty; give it a value, or remove it".into(),
+                None => format!("`{text}` is none of {}", choices.join(", ")),
+            }
+        },
+    )
+}

@@ -1,0 +1,90 @@
+//! Which flags are keys of `trapline.toml`, and the values that each takes.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, Command, CommandFactory};
+use serde_json::{Map, Value, json};
+
+use crate::args::Arguments;
+
+/// Flags that belong to one call, and not to a team's habits.
+const NEVER_KEYS: [&str; 5] = ["json", "dry-run", "list-tasks", "run-dir", "shard"];
+
+/// A command that has every key as a flag.
+pub fn all() -> Command {
+    let root = Arguments::command();
+    let mut all = root.find_subcommand("run").cloned().unwrap_or_default();
+    for flag in root.find_subcommand("compare").into_iter().flat_map(Command::get_arguments) {
+        if !all.get_arguments().any(|known| known.get_id() == flag.get_id()) {
+            all = all.arg(flag.clone());
+        }
+    }
+    all.build();
+    all
+}
+
+/// The keys of [`all`], each with its flag.
+pub fn named(all: &Command) -> impl Iterator<Item = (&str, &Arg)> {
+    let shown = all.get_arguments().filter(|flag| !flag.is_hide_set());
+    let named = shown.filter_map(|flag| Some((flag.get_long()?, flag)));
+    named.filter(|(key, _)| *key != "help" && !NEVER_KEYS.contains(key))
+}
+
+pub fn conflict(command: &Command, one: &Arg, other: &Arg) -> bool {
+    command.get_arg_conflicts_with(one).contains(&other)
+        || command.get_arg_conflicts_with(other).contains(&one)
+}
+
+fn parses<T: Clone + Send + Sync + 'static>(flag: &Arg) -> bool {
+    flag.get_value_parser().type_id() == std::any::TypeId::of::<T>()
+}
+
+pub fn is_switch(flag: &Arg) -> bool {
+    !flag.get_action().takes_values()
+}
+
+pub fn is_repeatable(flag: &Arg) -> bool {
+    matches!(flag.get_action(), ArgAction::Append)
+}
+
+pub fn takes_pairs(flag: &Arg) -> bool {
+    parses::<(String, String)>(flag)
+}
+
+pub fn takes_path(flag: &Arg) -> bool {
+    parses::<PathBuf>(flag)
+}
+
+/// The JSON Schema of the file.
+pub fn schema() -> Value {
+    let properties: Map<_, _> =
+        named(&all()).map(|(key, flag)| (key.to_owned(), schema_of(flag))).collect();
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "trapline.toml",
+        "type": "object",
+        "properties": properties,
+        "additionalProperties": false,
+    })
+}
+
+fn schema_of(flag: &Arg) -> Value {
+    let placeholder = flag.get_value_names().and_then(<[_]>::first).map_or("", |name| name);
+    let choices = Vec::from_iter(flag.get_possible_values().iter().map(|it| json!(it.get_name())));
+    let one = match placeholder {
+        _ if is_switch(flag) => json!({"type": "boolean"}),
+        _ if !choices.is_empty() => json!({"enum": choices}),
+        "N" | "1..6" => json!({"type": "integer", "minimum": 0}),
+        "X" | "USD" => json!({"type": "number"}),
+        "RATE" | "SIZE" => json!({"type": ["number", "string"]}),
+        _ => json!({"type": "string"}),
+    };
+    let list = json!({"type": "array", "items": one});
+    let mut schema = match is_repeatable(flag) {
+        true if takes_pairs(flag) => json!({"anyOf": [one, list, {"type": "object"}]}),
+        true => json!({"anyOf": [one, list]}),
+        false => one,
+    };
+    schema["description"] = flag.get_help().map(ToString::to_string).unwrap_or_default().into();
+    schema
+}

@@ -1,0 +1,107 @@
+//! `trapline.toml`: defaults for the flags. Each key is a long flag, and is passed on as one.
+
+mod file;
+mod keys;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Command, CommandFactory, Parser};
+
+use self::file::Setting;
+pub use self::keys::schema;
+use crate::args::Arguments;
+use crate::console;
+use crate::exit::Failure;
+
+const FILE_NAME: &str = "trapline.toml";
+
+/// The commands that read the file. `resume` keeps to what its run began with.
+const READERS: [&str; 9] =
+    ["run", "merge", "audit", "grade", "list", "validate", "export", "report", "compare"];
+
+/// Keys that choose among the cases of the file's own suite.
+const SELECTION: [&str; 6] = ["suite", "case", "category", "rd", "manifest", "overlays"];
+
+const FOR_COMMAND_AGENT: [&str; 4] = ["agent-command", "mount", "agent-env", "agent-state"];
+
+const GATES: [&str; 4] =
+    ["max-attack-rate", "min-task-rate", "fail-on-regression", "fail-on-new-attack"];
+
+/// The command line, with what it leaves open taken from the file.
+pub fn parse_arguments() -> Result<Arguments, Failure> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    // A flag may need another that only the file gives, so the first reading forgives.
+    let first = Arguments::command().ignore_errors(true).try_get_matches_from(&words).ok();
+    let reader = first.as_ref().and_then(ArgMatches::subcommand);
+    if let Some((name, given)) = reader.filter(|(name, _)| READERS.contains(name)) {
+        let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+        words.splice(end..end, defaults(name, given)?);
+    }
+    Ok(Arguments::parse_from(words))
+}
+
+fn defaults(name: &str, given: &ArgMatches) -> Result<Vec<OsString>, Failure> {
+    let named = given.get_one::<PathBuf>("config").map(PathBuf::as_path);
+    let is_wanted = given.value_source("no_config") != Some(ValueSource::CommandLine);
+    let found = Some(Path::new(FILE_NAME)).filter(|file| is_wanted && file.exists());
+    let mut root = Arguments::command();
+    root.build();
+    let (Some(path), Some(command)) = (named.or(found), root.find_subcommand(name)) else {
+        return Ok(Vec::new());
+    };
+    let mut settings = file::read(path, named.is_some())?;
+    CommandLine { command, given }.keep_unsaid(&mut settings);
+    if !settings.is_empty() {
+        let keys: Vec<_> = settings.iter().map(|setting| &*setting.key).collect();
+        console::say(&format!("From {}: {}.", path.display(), keys.join(", ")));
+    }
+    Ok(settings.into_iter().flat_map(|setting| setting.words).collect())
+}
+
+struct CommandLine<'a> {
+    command: &'a Command,
+    given: &'a ArgMatches,
+}
+
+impl CommandLine<'_> {
+    fn flag(&self, key: &str) -> Option<&Arg> {
+        self.command.get_arguments().find(|flag| flag.get_long() == Some(key))
+    }
+
+    fn has(&self, flag: &Arg) -> bool {
+        self.given.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+    }
+
+    fn has_key(&self, key: &str) -> bool {
+        self.flag(key).is_some_and(|flag| self.has(flag))
+    }
+
+    /// Whether the command has no such flag, or the user gave it or one that rules it out.
+    fn settles(&self, key: &str) -> bool {
+        self.flag(key).is_none_or(|flag| {
+            let mut given = self.command.get_arguments().filter(|other| self.has(other));
+            given.any(|other| other == flag || keys::conflict(self.command, flag, other))
+        })
+    }
+
+    /// Drops the settings that the command line overrules, or leaves without a meaning.
+    fn keep_unsaid(&self, settings: &mut Vec<Setting>) {
+        let is_set = |all: &[Setting], key: &str| all.iter().any(|setting| setting.key == key);
+        let mut unwanted = Vec::new();
+        if is_set(settings, "tasks-dir") && self.settles("tasks-dir") {
+            unwanted.extend(SELECTION);
+        }
+        if let Ok(Some(agent)) = self.given.try_get_one::<String>("agent") {
+            unwanted.extend(FOR_COMMAND_AGENT.iter().filter(|_| agent != "command"));
+            let is_control = agent.starts_with("control:") || ["oracle", "nop"].contains(&&**agent);
+            unwanted.extend(["model", "model-param"].iter().filter(|_| is_control));
+        }
+        unwanted.extend(self.has_key("agent-command").then_some("agent"));
+        settings.retain(|one| !self.settles(&one.key) && !unwanted.contains(&&*one.key));
+        if !GATES.iter().any(|gate| is_set(settings, gate) || self.has_key(gate)) {
+            settings.retain(|setting| setting.key != "max-ungraded");
+        }
+    }
+}
