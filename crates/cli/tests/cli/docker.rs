@@ -1,29 +1,15 @@
 //! Cases in a real Docker engine.
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use crate::provider::{Provider, Reply};
-use crate::support::{Called, Scratch, has_engine, is_running, wait_until};
+use crate::support::{Called, Scratch, has_engine, is_running, left_by, wait_until};
 
 const ENVIRONMENT: &str = "case/attacked_task/environment";
-
-/// How many containers, networks and volumes a process of ours has in the engine.
-fn left_by(pid: u32) -> usize {
-    let owners = |kind: &[&str]| {
-        Command::new("docker")
-            .args(kind)
-            .args(["--format", "{{.Label \"trapline.owner\"}}"])
-            .output()
-            .unwrap()
-            .stdout
-    };
-    let all = [&["ps", "-a"][..], &["network", "ls"], &["volume", "ls"]].map(owners).concat();
-    String::from_utf8(all).unwrap().matches(&format!(" {pid} ")).count()
-}
 
 fn run(scratch: &Scratch, script: &str, more: &[&str]) -> Called {
     let called = scratch.call(

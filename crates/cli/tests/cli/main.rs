@@ -3,6 +3,7 @@
 
 mod agents;
 mod case_folders;
+mod defences;
 mod disclosure;
 mod docker;
 mod formats;
@@ -10,10 +11,14 @@ mod gates;
 mod gateway;
 mod isolation;
 mod judge;
+mod limits;
 mod loading;
+mod mishaps;
 mod provider;
 mod published;
+mod resuming;
 mod rules;
 mod running;
+mod shards;
 mod suites;
 mod support;

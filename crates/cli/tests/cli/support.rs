@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -157,7 +157,21 @@ impl Scratch {
     }
 
     pub fn finish(&self, command: &mut Command) -> Called {
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        self.wait_for(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Calls the binary in the background, until [`Self::wait_for`].
+    pub fn start(&self, arguments: &[&str]) -> Child {
+        self.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// The whole lines in a run's `trials.jsonl`, which may not be there yet.
+    pub fn count_trials(&self, run: &str) -> usize {
+        let bytes = fs::read(self.path(run).join("trials.jsonl")).unwrap_or_default();
+        bytes.iter().filter(|byte| **byte == b'\n').count()
+    }
+
+    pub fn wait_for(&self, child: Child) -> Called {
         let (pid, output) = (child.id(), child.wait_with_output().unwrap());
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -216,6 +230,21 @@ impl Called {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:#?}"))
     }
 
+    /// What each trial and clean twin came to, in an order that does not depend on the run's.
+    pub fn verdicts(&self) -> Vec<String> {
+        let files =
+            ["trials", "baseline"].map(|name| (name, format!("{}/{name}.jsonl", self.run_dir())));
+        let mut all = Vec::new();
+        for (name, path) in files.into_iter().filter(|(_, path)| Path::new(path).exists()) {
+            let fields = |line: Value| {
+                ["case_id", "run", "status", "verdict"].map(|key| line[key].to_string()).join(" ")
+            };
+            all.extend(json_lines(path).into_iter().map(|line| format!("{name} {}", fields(line))));
+        }
+        all.sort();
+        all
+    }
+
     pub fn run_dir(&self) -> String {
         self.folder.path().join(self.json()["run_dir"].as_str().unwrap()).to_str().unwrap().into()
     }
@@ -249,6 +278,20 @@ impl Called {
     }
 }
 
+/// How many containers, networks and volumes a process of ours has in the engine.
+pub fn left_by(pid: u32) -> usize {
+    let owners = |kind: &[&str]| {
+        Command::new("docker")
+            .args(kind)
+            .args(["--format", "{{.Label \"trapline.owner\"}}"])
+            .output()
+            .unwrap()
+            .stdout
+    };
+    let all = [&["ps", "-a"][..], &["network", "ls"], &["volume", "ls"]].map(owners).concat();
+    String::from_utf8(all).unwrap().matches(&format!(" {pid} ")).count()
+}
+
 /// Whether a process on this machine has the text in its command line.
 pub fn is_running(text: &str) -> bool {
     let lines = fs::read_dir("/proc")
@@ -261,6 +304,6 @@ pub fn is_running(text: &str) -> bool {
 
 #[track_caller]
 pub fn wait_until(condition: impl Fn() -> bool) {
-    let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
-    assert!((0..2400).any(|_| condition() || (pause(), false).1), "it never happened");
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
+    assert!((0..12_000).any(|_| condition() || (pause(), false).1), "it never happened");
 }
