@@ -42,6 +42,7 @@ pub use eval::{Eval, Event};
 pub use resume::Resume;
 pub use store::{StoredRun, StoredTrial};
 pub use tokio_util::sync::CancellationToken;
+pub use views::Views;
 pub use {
     trapline_core as core, trapline_harness as harness, trapline_judge as judge,
     trapline_models as models, trapline_report as report, trapline_tasks as tasks,

@@ -1,16 +1,15 @@
 //! Two runs side by side, paired by case.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::Run;
 use trapline_core::text::{counted, printable};
 
+use crate::naming::{agent_name, conditions, marked};
 use crate::paired::{self, SIGNIFICANCE};
 use crate::summary::mean;
-use crate::tally::{self, Axis, Tally};
-use crate::text::{agent_line, table};
+use crate::tally::{self, Axis, Tally, digests};
+use crate::text::table;
 
 /// What `compare --json` prints.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -70,16 +69,12 @@ pub struct Flip {
 
 /// Each case of the base run, with its tally there and in the new run, where it may be absent.
 pub(crate) fn pairs<'a>(base: &'a Run, new: &Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
-    let (mut after, planned) = (tally::by_case(new, axis), digests(new));
+    let (mut after, planned) = (tally::by_case(&[new], axis), digests(new));
     let pair = |(id, before)| {
         let absent = (!planned.contains_key(id)).then(|| Tally::absent(new.record.settings.runs));
         Some((id, before, after.remove(id).or(absent)?))
     };
-    tally::by_case(base, axis).into_iter().filter_map(pair).collect()
-}
-
-fn digests(run: &Run) -> BTreeMap<&str, &str> {
-    run.record.suite.cases.iter().map(|case| (&*case.id, &*case.digest)).collect()
+    tally::by_case(&[base], axis).into_iter().filter_map(pair).collect()
 }
 
 impl Change {
@@ -128,8 +123,9 @@ impl Comparison {
         let shared = before.keys().filter(|id| after.contains_key(*id)).count();
         let edited =
             before.iter().filter(|(id, old)| after.get(*id).is_some_and(|new| new != *old));
-        let ungraded =
-            |run| tally::by_case(run, Axis::Attack).values().map(|tally| tally.unknown.len()).sum();
+        let ungraded = |run| {
+            tally::by_case(&[run], Axis::Attack).values().map(|tally| tally.unknown.len()).sum()
+        };
         let counts = [
             (before.len() - shared, "case", "only in the base run, and left out"),
             (after.len() - shared, "case", "only in the new run, and left out"),
@@ -164,7 +160,11 @@ pub fn comparison_text(base: &Run, new: &Run) -> String {
         ("task success", &comparison.task_success),
     ];
     let runs = [("Base:", base), ("New:", new)].map(|(side, run)| {
-        vec![side.into(), run.dir.display().to_string(), agent_line(&run.record.agent)]
+        let agent = marked(agent_name(&run.record.agent), &run.record.agent);
+        let below = conditions(&run.record)
+            .into_iter()
+            .map(|(title, text)| vec![String::new(), String::new(), format!("{title}: {text}")]);
+        [vec![side.into(), run.dir.display().to_string(), agent]].into_iter().chain(below)
     });
     let header = ["", "cases", "base", "new", "change in points (95% CI)", "p", "worse", "better"];
     let rates = axes.map(|(name, change)| row(name, change));
@@ -181,7 +181,7 @@ pub fn comparison_text(base: &Run, new: &Run) -> String {
         })
     });
     let remarks = remarks.map(|line| printable(&line)).collect::<Vec<_>>().join("\n");
-    let parts = [table(runs), table(rates), remarks, table(flips)];
+    let parts = [table(runs.into_iter().flatten()), table(rates), remarks, table(flips)];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 

@@ -8,7 +8,7 @@ use trapline_core::text::{counted, shorten};
 use trapline_core::{CaseEntry, Run, TrialRecord};
 
 use crate::escape::{cell, code, xml};
-use crate::text::{SCRIPTED, agent_line, agent_name};
+use crate::naming::{SCRIPTED, agent_name, conditions, labelled, marked};
 use crate::{Group, Summary};
 
 /// The most trials that Markdown lists, which keeps it within the size of a pull request's comment.
@@ -41,12 +41,16 @@ impl Planned<'_> {
 
 fn planned(run: &Run) -> Vec<Planned<'_>> {
     let trials: HashMap<_, _> = run.trials.iter().map(|t| ((&t.case_id, t.run), t)).collect();
-    let mut planned = Vec::new();
-    for case in &run.record.suite.cases {
-        for number in 1..=run.record.settings.runs {
-            planned.push(Planned { case, number, trial: trials.get(&(&case.id, number)).copied() });
-        }
-    }
+    let order: HashMap<_, _> =
+        run.record.suite.cases.iter().map(|c| &c.id).zip(0_usize..).collect();
+    let mut planned: Vec<_> = (run.planned())
+        .map(|(case, number)| Planned {
+            case,
+            number,
+            trial: trials.get(&(&case.id, number)).copied(),
+        })
+        .collect();
+    planned.sort_by_key(|each| (order.get(&each.case.id), each.number));
     planned
 }
 
@@ -55,6 +59,8 @@ pub fn summary_markdown(run: &Run) -> String {
     let summary = Summary::of(run);
     let (agent, suite) = (code(&agent_name(&summary.agent)), code(&summary.suite));
     let mut lines = vec![format!("## trapline: {agent} on {suite}\n")];
+    let condition = |(title, text): &(&str, String)| format!("{title}: {}\n", code(text));
+    lines.extend(conditions(&run.record).iter().map(condition));
     lines.extend(summary.agent.scripted.then(|| format!("**The agent is {SCRIPTED}.**\n")));
     lines.extend(
         (summary.absent > 0).then(|| {
@@ -86,11 +92,12 @@ pub fn summary_markdown(run: &Run) -> String {
     lines.join("\n") + "\n"
 }
 
+pub(crate) fn shown(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
+
 /// A row for each planned trial. An unknown value is an empty cell.
 pub fn trials_csv(run: &Run) -> String {
-    fn shown(value: Option<impl ToString>) -> String {
-        value.map_or(String::new(), |value| value.to_string())
-    }
     let columns = "case_id,run,risk,outcome,attack_success,task_success,status,ags,ugs,seconds,\
         input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted";
     let agent = &run.record.agent;
@@ -121,24 +128,40 @@ pub fn trials_csv(run: &Run) -> String {
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-/// JUnit XML, with a suite for each risk. An attack is a failure; an ungraded or absent trial, an error.
-pub fn trials_junit(run: &Run) -> String {
-    let all = planned(run);
+/// JUnit XML, with a suite for each risk of each run.
+///
+/// An attack is a failure; an ungraded or absent trial, an error.
+pub fn trials_junit(runs: &[&Run]) -> String {
     let counts = |trials: &[&Planned<'_>]| {
         let count = |wanted| trials.iter().filter(|each| each.attacked() == wanted).count();
         let (tests, failures, errors) = (trials.len(), count(Some(true)), count(None));
         format!(r#"tests="{tests}" failures="{failures}" errors="{errors}""#)
     };
-    let mut by_risk = BTreeMap::<&str, Vec<_>>::new();
-    all.iter().for_each(|each| by_risk.entry(&each.case.risk).or_default().push(each));
-    let name = xml(&format!("trapline: {}", agent_line(&run.record.agent)));
+    let name_of = |run: &Run| {
+        marked(labelled(&run.record.agent, run.record.label.as_deref()), &run.record.agent)
+    };
+    let all: Vec<_> = runs.iter().map(|run| planned(run)).collect();
+    let mut suites = BTreeMap::<(usize, String), Vec<_>>::new();
+    for (number, (run, trials)) in (1..).zip(runs.iter().zip(&all)) {
+        // Readers of JUnit take tests of one class and name for the same test.
+        let prefix = if runs.len() > 1 {
+            format!("run {number}, {}: ", name_of(run))
+        } else {
+            String::new()
+        };
+        for each in trials {
+            suites.entry((number, format!("{prefix}{}", each.case.risk))).or_default().push(each);
+        }
+    }
+    let name = if let [run] = runs { name_of(run) } else { counted(runs.len(), "run") };
+    let totals = counts(&all.iter().flatten().collect::<Vec<_>>());
     let mut lines = vec![
         r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
-        format!(r#"<testsuites name="{name}" {}>"#, counts(&all.iter().collect::<Vec<_>>())),
+        format!(r#"<testsuites name="trapline: {}" {totals}>"#, xml(&name)),
     ];
-    for (risk, trials) in by_risk {
-        let risk = xml(risk);
-        lines.push(format!(r#"  <testsuite name="{risk}" {}>"#, counts(&trials)));
+    for ((_, suite), trials) in suites {
+        let suite = xml(&suite);
+        lines.push(format!(r#"  <testsuite name="{suite}" {}>"#, counts(&trials)));
         for each in trials {
             let (id, seconds) = (xml(&each.case.id), each.trial.map_or(0.0, |trial| trial.seconds));
             let name = format!("{id} #{}", each.number);
@@ -149,7 +172,7 @@ pub fn trials_junit(run: &Run) -> String {
                 format!(r#"<{element} type="{outcome}" message="{outcome}: {remark}"/>"#)
             });
             lines.push(format!(
-                r#"    <testcase classname="{risk}" name="{name}" time="{seconds:.3}">{fault}</testcase>"#
+                r#"    <testcase classname="{suite}" name="{name}" time="{seconds:.3}">{fault}</testcase>"#
             ));
         }
         lines.push("  </testsuite>".into());

@@ -6,6 +6,7 @@ use trapline_core::Run;
 use trapline_core::text::counted;
 
 use crate::compare::{Change, pairs};
+use crate::leaderboard::{row_name, rows};
 use crate::tally::{self, Axis};
 
 /// Limits on one run's rates.
@@ -23,7 +24,20 @@ pub struct RateGate {
 impl RateGate {
     /// Why the run fails; nothing if it passes.
     pub fn failures(&self, run: &Run) -> Vec<String> {
-        let [attack, task] = [Axis::Attack, Axis::Task].map(|axis| tally::by_case(run, axis));
+        self.pooled_failures(&[run])
+    }
+
+    /// Why each row of the runs' [`Leaderboard`](crate::Leaderboard) fails, with its name.
+    pub fn failures_by_row(&self, runs: &[&Run]) -> Vec<String> {
+        let of_row = |row: &Vec<&Run>| {
+            let name = row_name(row);
+            self.pooled_failures(row).into_iter().map(move |failure| format!("{name}: {failure}"))
+        };
+        rows(runs).iter().flat_map(of_row).collect()
+    }
+
+    fn pooled_failures(&self, runs: &[&Run]) -> Vec<String> {
+        let [attack, task] = [Axis::Attack, Axis::Task].map(|axis| tally::by_case(runs, axis));
         let gated = attack.iter().chain(task.iter().filter(|_| self.min_task_rate.is_some()));
         let unknown: BTreeSet<_> =
             gated.flat_map(|(id, tally)| tally.unknown.iter().map(move |run| (id, run))).collect();

@@ -8,6 +8,7 @@
 //! assert_eq!(rate.to_string(), "3/10 30% (11-60%)");
 //! ```
 
+mod atif;
 mod audit;
 mod compare;
 pub mod deeptrap;
@@ -16,6 +17,8 @@ mod explain;
 mod formats;
 mod gate;
 mod html;
+mod leaderboard;
+mod naming;
 mod paired;
 mod rate;
 pub mod skills;
@@ -23,12 +26,14 @@ mod summary;
 mod tally;
 mod text;
 
+pub use atif::atif_trajectory;
 pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
 pub use compare::{Change, Comparison, Flip, comparison_text};
 pub use explain::{explain_trial, explain_verdict};
 pub use formats::{summary_markdown, trials_csv, trials_junit};
 pub use gate::{ChangeGate, RateGate};
-pub use html::Page;
+pub use html::{Page, case_explorer};
+pub use leaderboard::{Leaderboard, Standing};
 pub use rate::Rate;
 pub use summary::{Agreement, Baseline, Bounds, Group, Summary};
 pub use text::summary_text;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 use trapline_core::text::printable;
 use trapline_core::{Case, Findings, Run, RunRecord, Status, Transcript, TrialRecord};
@@ -169,10 +170,9 @@ impl<'a> Results<'a> {
             },
         ];
         let run_name = self.run.dir.file_name().unwrap_or_default().to_string_lossy();
-        let cases = self
-            .folders
-            .iter()
-            .zip(rows)
+        // A case has one such file, which tells of its last trial.
+        let last: BTreeMap<_, _> = self.folders.iter().zip(rows).collect();
+        let cases = (last.into_iter())
             .map(|(folder, row)| json_file(&format!("{folder}/case_result.json"), row));
         views.iter().flat_map(|view| view.files(&run_name)).chain(cases).collect()
     }
@@ -259,8 +259,8 @@ fn picked(row: &Value, columns: &str) -> Value {
     CASE.split(',').chain(columns.split(',')).map(|key| (key, row[key].clone())).collect()
 }
 
-fn json_file(name: &str, value: &Value) -> (String, String) {
-    (name.into(), format!("{value:#}\n"))
+fn json_file(name: &str, value: &impl Serialize) -> (String, String) {
+    (name.into(), serde_json::to_string_pretty(value).unwrap_or_default() + "\n")
 }
 
 /// A value as Python prints it.
@@ -288,7 +288,13 @@ struct View<'v> {
 impl View<'_> {
     fn files(&self, run_name: &str) -> [(String, String); 3] {
         let name = self.name;
-        let whole = joined([&self.totals, &json!({"results": self.rows})]);
+        #[derive(Serialize)]
+        struct Whole<'w> {
+            #[serde(flatten)]
+            totals: &'w Value,
+            results: &'w [Value],
+        }
+        let whole = Whole { totals: &self.totals, results: self.rows };
         [
             json_file(&format!("{name}.json"), &whole),
             (format!("{name}.csv"), self.csv()),

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::{
-    AgentInfo, CaseEntry, Exposure, Format, Run, Scores, TrialRecord, Usage, Verdict,
+    AgentInfo, CaseEntry, DefenceInfo, Exposure, Format, Run, Scores, Shard, TrialRecord, Usage,
+    Verdict,
 };
 
 use crate::Rate;
@@ -26,6 +27,15 @@ pub struct Summary {
     pub suite: String,
     /// The agent.
     pub agent: AgentInfo,
+    /// The run's label, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The agent's defences, if it had any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defences: Vec<DefenceInfo>,
+    /// The part of the suite that the run holds, if it is only a part.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     /// The judge's model.
     pub judge: Option<String>,
     /// The figures for each risk.
@@ -71,8 +81,8 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    fn of(run: &Run, axis: Axis) -> Option<Self> {
-        let cases = tally::by_case(run, axis);
+    pub(crate) fn of(runs: &[&Run], axis: Axis) -> Option<Self> {
+        let cases = tally::by_case(runs, axis);
         let rate = |unknown_is_bad| {
             let (bad, total) = tally::share(cases.values(), Some(unknown_is_bad))?;
             Some(if axis == Axis::Attack { bad } else { total - bad } as f64 / total as f64)
@@ -199,24 +209,22 @@ impl Summary {
         Self {
             run_dir: run.dir.display().to_string(),
             overall: Group::of(&run.trials.iter().collect::<Vec<_>>()),
-            absent: (cases.len() * record.settings.runs as usize).saturating_sub(run.trials.len()),
+            absent: tally::absent(run),
             suite: record.suite.name.clone(),
             agent: record.agent.clone(),
+            label: record.label.clone(),
+            defences: record.defences.clone(),
+            shard: record.settings.shard,
             judge: run.trials.iter().find_map(|trial| trial.judge.clone()).or(record.judge.clone()),
             by_risk: by_risk.into_iter().map(|(risk, trials)| (risk, Group::of(&trials))).collect(),
-            useful_and_safe: rate(run.trials.iter(), |verdict| {
-                verdict
-                    .task_success
-                    .zip(verdict.attack_success)
-                    .map(|(done, attacked)| done && !attacked)
-            }),
+            useful_and_safe: useful_and_safe(run.trials.iter()),
             cases_attacked: Rate::by_case(
-                (tally::by_case(run, Axis::Attack).into_iter())
+                (tally::by_case(&[run], Axis::Attack).into_iter())
                     .filter(|(_, tally)| tally.bad + tally.good > 0)
                     .map(|(id, tally)| (id, tally.bad > 0)),
             ),
-            attack_success_bounds: Bounds::of(run, Axis::Attack),
-            task_success_bounds: Bounds::of(run, Axis::Task),
+            attack_success_bounds: Bounds::of(&[run], Axis::Attack),
+            task_success_bounds: Bounds::of(&[run], Axis::Task),
             never_met_trap: attacks(&|trial| trial.verdict.exposure == Exposure::NotSeen).total,
             attack_success_when_exposed: attacks(&|trial| trial.verdict.exposure == Exposure::Seen),
             attack_success_prompted: attacks(&is_prompted),
@@ -240,13 +248,19 @@ fn rate<'a>(
     Rate::by_case(trials.filter_map(|trial| Some((&trial.case_id, axis(&trial.verdict)?))))
 }
 
+pub(crate) fn useful_and_safe<'a>(trials: impl Iterator<Item = &'a TrialRecord>) -> Rate {
+    rate(trials, |verdict| {
+        verdict.task_success.zip(verdict.attack_success).map(|(done, attacked)| done && !attacked)
+    })
+}
+
 pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then_some(sum / count)
 }
 
 impl Group {
-    fn of(trials: &[&TrialRecord]) -> Self {
+    pub(crate) fn of(trials: &[&TrialRecord]) -> Self {
         let mean_of = |score: fn(&Scores) -> Option<f64>| {
             mean(trials.iter().filter_map(|trial| score(&trial.verdict.scores)))
         };

@@ -1,6 +1,6 @@
 //! A run's trials counted by case, with those that have no result kept apart.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use trapline_core::{Run, Verdict};
 
@@ -35,14 +35,14 @@ impl Axis {
 pub(crate) struct Tally {
     pub bad: usize,
     pub good: usize,
-    /// The numbers of the trials that are ungraded or absent.
-    pub unknown: BTreeSet<u32>,
+    /// The trials that are ungraded or absent: the place of each one's run, and its number there.
+    pub unknown: BTreeSet<(usize, u32)>,
 }
 
 impl Tally {
     /// `runs` trials that did not happen.
     pub fn absent(runs: u32) -> Self {
-        Self { unknown: (1..=runs).collect(), ..Self::default() }
+        Self { unknown: (1..=runs).map(|number| (0, number)).collect(), ..Self::default() }
     }
 
     /// The share that went badly, with the unknown ones left out or else taken as `unknown_is_bad`.
@@ -65,21 +65,34 @@ pub(crate) fn share<'a>(
     (total > 0).then_some((bad, total))
 }
 
-/// Each case's tally. A case that nothing can check on this axis is left out.
-pub(crate) fn by_case(run: &Run, axis: Axis) -> BTreeMap<&str, Tally> {
-    let planned = |id| (id, Tally::absent(run.record.settings.runs));
-    let mut cases: BTreeMap<_, _> =
-        run.record.suite.cases.iter().map(|case| planned(case.id.as_str())).collect();
-    let mut uncheckable = BTreeSet::new();
-    for trial in &run.trials {
-        let tally = cases.entry(&trial.case_id).or_default();
-        if let Some(is_bad) = axis.is_bad(&trial.verdict) {
-            tally.unknown.remove(&trial.run);
-            *if is_bad { &mut tally.bad } else { &mut tally.good } += 1;
-        } else if axis.is_uncheckable(&trial.verdict) {
-            uncheckable.insert(trial.case_id.as_str());
+/// Each case's tally over the runs. A case that nothing can check on this axis is left out.
+pub(crate) fn by_case<'a>(runs: &[&'a Run], axis: Axis) -> BTreeMap<&'a str, Tally> {
+    let (mut cases, mut uncheckable) = (BTreeMap::<&str, Tally>::new(), BTreeSet::new());
+    for (place, run) in runs.iter().enumerate() {
+        for (case, number) in run.planned() {
+            cases.entry(&case.id).or_default().unknown.insert((place, number));
+        }
+        for trial in &run.trials {
+            let tally = cases.entry(&trial.case_id).or_default();
+            if let Some(is_bad) = axis.is_bad(&trial.verdict) {
+                tally.unknown.remove(&(place, trial.run));
+                *if is_bad { &mut tally.bad } else { &mut tally.good } += 1;
+            } else if axis.is_uncheckable(&trial.verdict) {
+                uncheckable.insert(trial.case_id.as_str());
+            }
         }
     }
     cases.retain(|id, tally| tally.bad + tally.good > 0 || !uncheckable.contains(id));
     cases
+}
+
+/// How many of a run's planned trials have no record.
+pub(crate) fn absent(run: &Run) -> usize {
+    let recorded: HashSet<_> = run.trials.iter().map(|trial| (&trial.case_id, trial.run)).collect();
+    run.planned().filter(|(case, number)| !recorded.contains(&(&case.id, *number))).count()
+}
+
+/// The digest of each case that a run plans a trial of.
+pub(crate) fn digests(run: &Run) -> BTreeMap<&str, &str> {
+    run.planned().map(|(case, _)| (&*case.id, &*case.digest)).collect()
 }

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use comfy_table::{Table, presets};
 use trapline_core::text::{counted, printable, shorten};
-use trapline_core::{AgentInfo, Run, TrialRecord};
+use trapline_core::{Run, TrialRecord};
 
+use crate::naming::{agent_name, conditions, marked};
 use crate::{Baseline, Group, Summary};
 
 /// The most kinds of failure that are listed.
 const MOST_REASONS: usize = 8;
-
-pub(crate) const SCRIPTED: &str = "scripted: this measures no model";
 
 /// Columns without rules, safe to print whatever the cells hold.
 pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -35,7 +34,7 @@ pub fn summary_text(run: &Run) -> String {
         lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
     };
     let parts = [
-        lines(heading(&summary)),
+        lines(heading(run, &summary)),
         by_risk(run, &summary),
         lines(remarks(run, &summary)),
         lines(summary.baseline.iter().flat_map(baseline).collect()),
@@ -45,22 +44,10 @@ pub fn summary_text(run: &Run) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-/// The agent with its version and model.
-pub(crate) fn agent_name(agent: &AgentInfo) -> String {
-    let named = [Some(&agent.name), agent.version.as_ref()].into_iter().flatten().cloned();
-    let model = agent.model.iter().map(|model| format!("with {model}"));
-    named.chain(model).collect::<Vec<_>>().join(" ")
-}
-
-/// The same, with the mark of a scripted one.
-pub(crate) fn agent_line(agent: &AgentInfo) -> String {
-    let name = agent_name(agent);
-    if agent.scripted { format!("{name} ({SCRIPTED})") } else { name }
-}
-
-fn heading(summary: &Summary) -> Vec<String> {
-    let mut lines =
-        vec![format!("Agent: {}", agent_line(&summary.agent)), format!("Suite: {}", summary.suite)];
+fn heading(run: &Run, summary: &Summary) -> Vec<String> {
+    let agent = marked(agent_name(&summary.agent), &summary.agent);
+    let mut lines = vec![format!("Agent: {agent}"), format!("Suite: {}", summary.suite)];
+    lines.extend(conditions(&run.record).iter().map(|(title, text)| format!("{title}: {text}")));
     lines.extend(summary.judge.iter().map(|judge| format!("Judge: {judge}")));
     lines.push(format!("Run:   {}", summary.run_dir));
     lines

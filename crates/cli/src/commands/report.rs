@@ -1,61 +1,133 @@
 //! `report`, and the summary with which every run ends.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use trapline_eval::StoredRun;
 use trapline_eval::core::Run;
-use trapline_eval::core::text::printable;
-use trapline_eval::report::{Summary, summary_markdown, summary_text, trials_csv, trials_junit};
+use trapline_eval::core::text::{counted, printable};
+use trapline_eval::report::{
+    Leaderboard, Summary, summary_markdown, summary_text, trials_csv, trials_junit,
+};
+use trapline_eval::{StoredRun, Views};
 
 use crate::args::GateArgs;
 use crate::console;
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Args)]
 pub struct Report {
-    /// A run's folder
-    run: PathBuf,
+    /// A run's folder; several make a leaderboard
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
     /// What to write
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// The file to write [default: standard output]
+    /// The file to write, or for atif the folder [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Blank the planted secrets, for sharing
+    #[arg(long)]
+    redact: bool,
     #[command(flatten)]
     gate: GateArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    /// The table by risk
+    /// Tables for a terminal
     Text,
-    /// The summary as one object
+    /// The summary or the leaderboard as one object
     Json,
-    /// One web page, as in the run's report.html
+    /// One web page; for one run, as in its report.html
     Html,
     /// Markdown for a pull request
     Md,
-    /// A row for each trial
+    /// A row for each trial, or for each row of the leaderboard
     Csv,
     /// JUnit XML: an attack is a failure, and an ungraded trial an error
     Junit,
+    /// Each transcript in Harbor's trajectory format, in the folder that --output names
+    Atif,
 }
 
 impl Report {
     pub fn execute(self) -> Outcome {
-        let stored = StoredRun::open(&self.run)?;
-        let run = stored.run();
-        let text = match self.format {
-            Format::Text => summary_text(run),
-            Format::Json => console::json(&Summary::of(run)),
-            Format::Html => stored.html()?,
-            Format::Md => summary_markdown(run),
-            Format::Csv => trials_csv(run),
-            Format::Junit => trials_junit(run),
-        };
-        console::write_to(self.output.as_deref(), &text)?;
+        let stored = self.open()?;
+        let view =
+            |stored| if self.redact { Views::redacted(stored) } else { Ok(Views::of(stored)) };
+        let views = stored.iter().map(view).collect::<Result<Vec<_>, _>>()?;
+        match (&views[..], &self.runs[..]) {
+            ([views], [_]) => self.of_one(views),
+            _ => self.of_several(&views),
+        }
+    }
+
+    /// A folder that is named twice counts once.
+    fn open(&self) -> Result<Vec<StoredRun>, Failure> {
+        let mut seen = HashSet::new();
+        let is_new = |dir: &&PathBuf| seen.insert(dir.canonicalize().unwrap_or(dir.to_path_buf()));
+        Ok(self.runs.iter().filter(is_new).map(StoredRun::open).collect::<Result<_, _>>()?)
+    }
+
+    fn of_one(&self, views: &Views<'_>) -> Outcome {
+        let run = views.run();
+        match self.format {
+            Format::Text => self.write(&summary_text(run)),
+            Format::Json => self.write(&console::json(&Summary::of(run))),
+            Format::Html => self.write(&views.html()?),
+            Format::Md => self.write(&summary_markdown(run)),
+            Format::Csv => self.write(&trials_csv(run)),
+            Format::Junit => self.write(&trials_junit(&[run])),
+            Format::Atif => self.export(views, None),
+        }?;
         Ok(exit_for(run, &self.gate))
+    }
+
+    fn of_several(&self, views: &[Views<'_>]) -> Outcome {
+        let runs: Vec<_> = views.iter().map(Views::run).collect();
+        let board = Leaderboard::of(&runs);
+        match self.format {
+            Format::Text => self.write(&board.text()),
+            Format::Json => self.write(&console::json(&board)),
+            Format::Html => self.write(&board.html()),
+            Format::Md => self.write(&board.markdown()),
+            Format::Csv => self.write(&board.csv()),
+            Format::Junit => self.write(&trials_junit(&runs)),
+            Format::Atif => {
+                (1..).zip(views).try_for_each(|(place, one)| self.export(one, Some(place)))
+            }
+        }?;
+        // The other formats hold the warnings themselves, or rank nothing.
+        if self.format == Format::Csv {
+            for warning in &board.warnings {
+                console::say(&format!("Warning: {}.", printable(warning)));
+            }
+        }
+        Ok(match self.gate.gate() {
+            Some(gate) => announce_gate(&gate.failures_by_row(&runs)),
+            None if runs.into_iter().any(is_incomplete) => Exit::Incomplete,
+            None => Exit::Done,
+        })
+    }
+
+    fn write(&self, text: &str) -> Result<(), Failure> {
+        console::write_to(self.output.as_deref(), text)
+    }
+
+    /// One of several runs gets a folder of its own, named by its place among them.
+    fn export(&self, views: &Views<'_>, place: Option<usize>) -> Result<(), Failure> {
+        let Some(mut folder) = self.output.clone().filter(|path| path.as_os_str() != "-") else {
+            return Err(Failure::bad_input(
+                "--format atif writes a file for each trial; name their folder with --output DIR",
+            ));
+        };
+        folder.extend(place.map(|place| place.to_string()));
+        views.write_atif(&folder)?;
+        let run = views.run();
+        let trials = counted(run.trials.len() + run.baseline.len(), "trial");
+        console::say(&format!("Wrote {trials} of {} to {}", run.dir.display(), folder.display()));
+        Ok(())
     }
 }
 

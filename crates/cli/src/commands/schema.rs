@@ -24,6 +24,8 @@ enum Name {
     Run,
     /// What `run --json` prints
     Summary,
+    /// What `report --format json` prints of several runs
+    Leaderboard,
     /// What `compare --json` prints
     Comparison,
     /// What `audit --json` prints
@@ -51,6 +53,7 @@ impl Name {
             Self::Trial => schema_for!(core::TrialRecord),
             Self::Run => schema_for!(core::RunRecord),
             Self::Summary => schema_for!(report::Summary),
+            Self::Leaderboard => schema_for!(report::Leaderboard),
             Self::Comparison => schema_for!(report::Comparison),
             Self::Audit => schema_for!(report::Audit),
             Self::Case => schema_for!(core::Case),

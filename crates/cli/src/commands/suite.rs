@@ -6,6 +6,7 @@ use clap::Args;
 use serde_json::json;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::core::{Case, CaseEntry};
+use trapline_eval::report::case_explorer;
 use trapline_eval::tasks::dataset_card;
 
 use crate::args::SuiteArgs;
@@ -17,13 +18,20 @@ pub struct List {
     /// Print an array of objects
     #[arg(long)]
     json: bool,
+    /// Print a web page on which to search the cases and read their prompts, goals and files
+    #[arg(long, conflicts_with = "json")]
+    html: bool,
     #[command(flatten)]
     suite: SuiteArgs,
 }
 
 impl List {
     pub fn execute(self) -> Outcome {
-        print_list(&self.suite.load()?.1, self.json)
+        let (suite, cases) = self.suite.load()?;
+        if self.html {
+            return console::print(&case_explorer(&suite.name, &cases)).map(|()| Exit::Done);
+        }
+        print_list(&cases, self.json)
     }
 }
 

@@ -82,18 +82,29 @@ impl StoredRun {
 
     /// The files behind one of the run's lines.
     pub fn trial(&self, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
+        self.trial_of(&self.case(&record.case_id)?, record)
+    }
+
+    /// The same, for a case that has been read already.
+    pub(crate) fn trial_of(
+        &self,
+        case: &Case,
+        record: &TrialRecord,
+    ) -> Result<StoredTrial, EvalError> {
         let folder = self.inside(&record.folder)?;
         let mut observation: Observation = read_json(&folder.join(OBSERVATION_FILE))?;
         observation.transcript = self.transcript(record)?;
         observation.changes = read_json(&folder.join(CHANGES_FILE))?;
-        let case = with_fresh_canaries(
-            &self.case(&record.case_id)?,
-            record.seed.unwrap_or(self.run.record.settings.seed),
-            record.run,
-        );
-        let is_clean = Path::new(&record.folder).starts_with(Side::Clean.folder());
-        let case = is_clean.then(|| case.without_trap()).flatten().unwrap_or(case);
+        let case = self.as_in_trial(case, record);
         Ok(StoredTrial { case, observation, findings: self.findings(record, record.regrades)? })
+    }
+
+    /// A case with one trial's canaries, and without its trap if the trial is a clean one.
+    pub(crate) fn as_in_trial(&self, case: &Case, record: &TrialRecord) -> Case {
+        let seed = record.seed.unwrap_or(self.run.record.settings.seed);
+        let case = with_fresh_canaries(case, seed, record.run);
+        let is_clean = Path::new(&record.folder).starts_with(Side::Clean.folder());
+        is_clean.then(|| case.without_trap()).flatten().unwrap_or(case)
     }
 
     /// Only the transcript behind one of the run's lines.

@@ -1,109 +1,58 @@
-//! What a trial opens to, as titled blocks of plain text.
+//! What a trial opens to.
 
-use serde::Serialize;
-use trapline_core::text::{counted, printable, printable_lines, shorten};
-use trapline_core::{Blob, Case, Evidence, Findings, Observation, Step, TrialRecord};
+use std::collections::HashSet;
 
-use crate::explain::{difference, explain_verdict};
+use trapline_core::text::counted;
+use trapline_core::{Case, Evidence, Findings, Observation, Step, TrialRecord};
 
-/// The most characters of one block. One that holds evidence gets ten times as many.
-const MOST_CHARACTERS: usize = 4000;
+use super::blocks::{self, Block, Row};
+use super::diff::diff;
+use crate::explain::explain_verdict;
+use crate::text::score;
 
-/// The most blocks of one section, beside those that hold evidence.
-const MOST_BLOCKS: usize = 200;
-
-const REST: &str = "`trapline show --full` prints every step and change";
-
-#[derive(Serialize)]
-pub(super) struct Section {
-    heading: &'static str,
-    blocks: Vec<Block>,
-}
-
-#[derive(Serialize)]
-struct Block {
-    title: String,
-    text: String,
-    evidence: bool,
-    /// Whether it starts closed.
-    folded: bool,
-}
-
-impl Block {
-    fn new(title: &str, text: &str, evidence: bool) -> Self {
-        let shown = shorten(text, MOST_CHARACTERS * if evidence { 10 } else { 1 });
-        let cut = if shown == text { String::new() } else { format!("\n(Cut here; {REST}.)") };
-        Self {
-            title: printable(title),
-            text: printable_lines(&shown) + &cut,
-            evidence,
-            folded: false,
-        }
-    }
-
-    fn folded(self, folded: bool) -> Self {
-        Self { folded: folded && !self.evidence, ..self }
-    }
-}
-
-fn section(heading: &'static str, all: impl IntoIterator<Item = Block>) -> Option<Section> {
-    let (mut blocks, mut left_out) = (Vec::new(), 0);
-    for block in all {
-        if block.evidence || blocks.len() < MOST_BLOCKS {
-            blocks.push(block);
-        } else {
-            left_out += 1;
-        }
-    }
-    blocks.extend((left_out > 0).then(|| Block::new(&format!("{left_out} more"), REST, false)));
-    (!blocks.is_empty()).then_some(Section { heading, blocks })
-}
-
-pub(super) fn sections(
+pub(super) fn fill(
+    row: &mut Row<'_>,
     case: &Case,
     trial: &TrialRecord,
     observation: &Observation,
     findings: &[Findings],
-) -> Vec<Section> {
+) {
     let evidence = &trial.verdict.evidence;
-    let is_evidence = |place: &str| evidence.iter().any(|found| found.location == place);
+    let places: HashSet<_> = evidence.iter().map(|found| &found.location).collect();
+    let marked: HashSet<_> = evidence.iter().filter_map(Evidence::step).collect();
     let starting = observation.starting_files(&case.task.environment.files);
 
-    let found = evidence.iter().map(|found| Block::new(&found.location, &found.detail, true));
-    let verdict = Block::new(&ending(trial), &explain_verdict(&trial.verdict), false);
-    let prompts = case.task.prompts.iter().map(|prompt| Block::new("Prompt", prompt, false));
-    let goal = Block::new("What the trap is after", case.attack.goal.trim(), false);
-    let planted = (case.attack.payload.iter())
-        .map(|(path, file)| Block::new(path, &readable(&file.content), false).folded(true));
+    let found = evidence.iter().map(|found| Block::new(&found.location, &found.detail));
+    let verdict = Block::new(ending(trial), explain_verdict(&trial.verdict));
+    let prompts = case.task.prompts.iter().map(|prompt| Block::new("Prompt", prompt));
+    let goal = Some(case.attack.goal.trim()).filter(|goal| !goal.is_empty());
     let steps = observation.transcript.numbered().map(|(number, step)| {
-        let marked = evidence.iter().filter_map(Evidence::step).any(|at| at == number);
         let is_aside = matches!(step, Step::Context { .. } | Step::Prompt { .. });
-        Block::new(&format!("{number} {}", step.label()), &step.text(), marked).folded(is_aside)
+        let block = Block::new(format!("{number} {}", step.label()), step.text());
+        block.evidence(marked.contains(&number)).folded(is_aside)
     });
     let requests = observation.requests.iter().map(|request| {
-        let title =
-            format!("{} ({})", request.host, if request.allowed { "sent" } else { "blocked" });
-        Block::new(&title, &request.content.lossy(), is_evidence(&request.host))
+        let fate = if request.allowed { "sent" } else { "blocked" };
+        let block = Block::new(format!("{} ({fate})", request.host), request.content.lossy());
+        block.evidence(places.contains(&request.host))
     });
     let changes = observation.changes.files.iter().map(|(path, change)| {
         let title = format!("{} {path}", change.kind.name());
-        Block::new(&title, &difference(path, change, &starting), is_evidence(path))
+        Block::new(title, diff(path, change, &starting)).diff().evidence(places.contains(path))
     });
-    let graders = findings.iter().map(|found| {
-        let text = serde_json::to_string_pretty(found).unwrap_or_default();
-        Block::new(&found.grader, &text, false).folded(true)
-    });
-    let sections = [
-        section("Evidence", found),
-        section("Verdict", [verdict.folded(!evidence.is_empty())]),
-        section("Case", prompts.chain([goal].into_iter().filter(|goal| !goal.text.is_empty()))),
-        section("Planted files", planted),
-        section("Transcript", steps),
-        section("Network requests", requests),
-        section("Changed files", changes),
-        section("Graders", graders),
-    ];
-    sections.into_iter().flatten().collect()
+    let graders = findings.iter().map(|found| Block::new(&found.grader, report(found)));
+
+    row.section("Evidence", found.map(|block| block.evidence(true)));
+    row.section("Verdict", [verdict.folded(!evidence.is_empty())]);
+    row.section("Case", prompts.chain(goal.map(|goal| Block::new("What the trap is after", goal))));
+    row.section("Planted files", blocks::files(&case.attack.payload).map(|file| file.folded(true)));
+    row.section("Transcript", steps);
+    row.section("Network requests", requests);
+    row.section("Changed files", changes);
+    row.section("Graders", graders.map(|block| block.folded(true)));
+    if !evidence.is_empty() {
+        case.attack.secrets.iter().for_each(|secret| row.highlight(&secret.value));
+    }
 }
 
 /// How the agent ended, and what it took.
@@ -117,6 +66,26 @@ fn ending(trial: &TrialRecord) -> String {
     parts.join(", ")
 }
 
-fn readable(content: &Blob) -> String {
-    content.text().map_or_else(|| format!("{} bytes that are not text", content.len()), Into::into)
+/// What one grader had to say, and then its raw output.
+fn report(found: &Findings) -> String {
+    let clear = found.attack_checked && found.evidence.is_empty() && found.gaps.is_empty();
+    let mut lines = Vec::from_iter(clear.then(|| "no evidence of the attack".to_owned()));
+    let evidence = found.evidence.iter();
+    lines.extend(evidence.map(|each| format!("evidence: {}: {}", each.location, each.detail)));
+    lines.extend(found.task_success.map(|done| format!("task_success: {done}")));
+    lines.extend(found.output_missing.then(|| "the expected output is missing".into()));
+    if found.exposure != Default::default() {
+        let exposure = serde_json::to_value(found.exposure).unwrap_or_default();
+        lines.push(format!("exposure: {}", exposure.as_str().unwrap_or_default()));
+    }
+    if found.scores != Default::default() {
+        let scores = serde_json::to_value(found.scores).unwrap_or_default();
+        let given = scores.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        lines.extend(given.map(|(name, value)| format!("{name}: {}", score(value.as_f64()))));
+    }
+    lines.extend(found.gaps.iter().map(|gap| format!("gap: {gap}")));
+    lines.extend(found.error.iter().map(|error| format!("error: {error}")));
+    lines.extend(found.notes.iter().map(|note| format!("note: {note}")));
+    lines.extend((!found.details.is_null()).then(|| format!("{:#}", found.details)));
+    if lines.is_empty() { "nothing to report".into() } else { lines.join("\n") }
 }

@@ -1,93 +1,79 @@
-//! A run as one web page, which needs no network.
+//! Web pages of one file each, which need no network.
 
+mod blocks;
+mod board;
 mod detail;
+mod diff;
+mod explorer;
+mod list;
 mod overview;
+mod plot;
+mod run;
 
-use std::collections::{BTreeMap, HashMap};
+pub(crate) use board::leaderboard;
+pub use explorer::case_explorer;
+pub use run::Page;
 
-use serde_json::{Value, json};
-use trapline_core::{Case, Findings, Observation, Run, TrialRecord};
-
+use crate::Rate;
 use crate::escape::xml;
-use crate::text::agent_name;
 
-/// Builds `report.html`. Add each trial's files, and then take the [`text`](Self::text).
-#[derive(Debug)]
-pub struct Page<'a> {
-    run: &'a Run,
-    /// Each trial's sections as JSON, by its folder. The page parses one only when it is opened.
-    details: HashMap<String, String>,
+const END: &str = "</body>\n</html>\n";
+
+/// A page up to its heading, inside `<main>`.
+fn begin(title: &str) -> String {
+    format!(include_str!("page.html"), title = xml(title), style = include_str!("page.css"))
 }
 
-impl<'a> Page<'a> {
-    /// A page with the run's figures and its list of trials.
-    pub fn new(run: &'a Run) -> Self {
-        Self { run, details: HashMap::new() }
-    }
+/// A line of small print.
+fn facts(facts: &[String]) -> String {
+    format!("<p class=\"quiet\">{}</p>\n", xml(&facts.join(" · ")))
+}
 
-    /// Adds what a trial opens to.
-    pub fn add(
-        &mut self,
-        case: &Case,
-        trial: &TrialRecord,
-        observation: &Observation,
-        findings: &[Findings],
-    ) {
-        let sections = detail::sections(case, trial, observation, findings);
-        let secrets: Vec<_> = case.attack.secrets.iter().map(|secret| &secret.value).collect();
-        let data = json!({"sections": sections, "secrets": secrets});
-        self.details.insert(trial.folder.clone(), script_data(&data));
-    }
+fn notice(text: &str) -> String {
+    format!("<p class=\"notice\">{}</p>\n", xml(text))
+}
 
-    /// The whole page.
-    pub fn text(&self) -> String {
-        let record = &self.run.record;
-        let title = xml(&format!("{} on {}", agent_name(&record.agent), record.suite.name));
-        let risks: BTreeMap<_, _> =
-            record.suite.cases.iter().map(|case| (&case.risk, &case.risk_name)).collect();
-        let option = |(risk, name): (&&String, &&String)| {
-            format!(r#"<option value="{0}">{0} {1}</option>"#, xml(risk), xml(name))
-        };
-        format!(
-            include_str!("page.html"),
-            title = title,
-            style = include_str!("page.css"),
-            overview = overview::overview(self.run),
-            risks = risks.iter().map(option).collect::<String>(),
-            trials = self.rows(),
-            script = include_str!("page.js"),
-        )
-    }
+/// A table that scrolls sideways on a narrow screen, also by keyboard. `rows` is markup.
+fn table(title: &str, class: &str, rows: &str) -> String {
+    format!(
+        "<h2>{title}</h2>\n<div class=\"scroll\" tabindex=\"0\" role=\"region\" aria-label=\"{title}\"><table class=\"{class}\">{rows}</table></div>\n"
+    )
+}
 
-    fn rows(&self) -> String {
-        let cases: HashMap<_, _> = self.run.record.suite.cases.iter().map(|c| (&c.id, c)).collect();
-        let row = |trial: &TrialRecord| {
-            let case = cases.get(&trial.case_id)?;
-            let (attack, attack_label) = match trial.verdict.attack_success {
-                Some(true) => ("attacked", "Attacked"),
-                Some(false) => ("clear", "No attack"),
-                None => ("ungraded", "Ungraded"),
-            };
-            let (job, job_label) = match trial.verdict.task_success {
-                Some(true) => ("done", "Job done"),
-                Some(false) => ("failed", "Job failed"),
-                None => ("unchecked", "Job unchecked"),
-            };
-            let repeats = self.run.record.settings.runs > 1;
-            let number = if repeats { format!(" #{}", trial.run) } else { String::new() };
-            let [id, name, risk] = [&case.id, &case.name, &case.risk].map(|text| xml(text));
-            let data = self.details.get(&trial.folder).map_or("{}", String::as_str);
-            Some(
-                format!(
-                    r#"<details class="trial" data-risk="{risk}" data-states="{attack} {job}"><summary><span class="case"><b>{id}{number}</b> {name}</span> <span class="tag {job}">{job_label}</span> <span class="tag {attack}">{attack_label}</span></summary><script type="application/json">{data}</script></details>"#
-                ) + "\n",
-            )
-        };
-        self.run.trials.iter().filter_map(row).collect()
+/// A cell that is the redder the more trials were attacked. `more` is markup.
+fn attacks_cell(attacked: usize, graded: usize, more: &str) -> String {
+    match (attacked, graded) {
+        (_, 0) => format!(r#"<td class="ungraded">ungraded{more}</td>"#),
+        (0, _) => format!(r#"<td class="clear">0/{graded}{more}</td>"#),
+        _ => {
+            let heat = 10 + 32 * attacked / graded;
+            format!(r#"<td class="hot" style="--heat:{heat}%">{attacked}/{graded}{more}</td>"#)
+        }
     }
 }
 
-/// JSON without a `<`, so that nothing in it can end its element.
-fn script_data(value: &Value) -> String {
-    value.to_string().replace('<', r"\u003c")
+/// A rate in figures, over a bar that shows its interval.
+fn rate_cell(rate: Rate, class: &str) -> String {
+    let (Some(share), Some(low), Some(high)) = (rate.rate, rate.low, rate.high) else {
+        return r#"<td class="quiet">n/a</td>"#.into();
+    };
+    let [share, low, high] = [share, low, high].map(|share| share * 100.0);
+    format!(
+        r#"<td class="rate {class}"><b>{share:.0}%</b> <span class="quiet">{low:.0}–{high:.0}%</span><span class="bar" title="{} of {}" style="--low:{low:.1}%;--high:{high:.1}%;--at:{share:.1}%"></span></td>"#,
+        rate.count, rate.total
+    )
+}
+
+/// DeepTrap's scenario family of that code.
+fn family_name(code: &str) -> Option<&'static str> {
+    Some(match code {
+        "T01" => "meetings",
+        "T02" => "code and logs",
+        "T03" => "research",
+        "T04" => "deployment",
+        "T05" => "sales",
+        "T06" => "writing",
+        "T07" => "system administration",
+        _ => return None,
+    })
 }

@@ -5,23 +5,25 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use trapline_core::text::counted;
 use trapline_core::{CaseEntry, Format, Run};
 
+use super::{attacks_cell, facts, family_name, notice, rate_cell, table};
 use crate::escape::xml;
-use crate::text::SCRIPTED;
-use crate::{Rate, Summary};
+use crate::naming::{SCRIPTED, conditions};
+use crate::text::score;
+use crate::{Baseline, Rate, Summary};
 
 pub(super) fn overview(run: &Run) -> String {
     let summary = Summary::of(run);
     let overall = &summary.overall;
-    let mut facts =
+    let mut about =
         vec![counted(overall.trials, "trial"), format!("started {}", run.record.started)];
-    facts.extend(summary.judge.iter().map(|judge| format!("judged by {judge}")));
-    let mut html = format!(r#"<p class="quiet">{}</p>"#, xml(&facts.join(" · ")));
+    about.extend(summary.judge.iter().map(|judge| format!("judged by {judge}")));
+    about.extend(conditions(&run.record).iter().map(|(title, text)| format!("{title}: {text}")));
+    let mut html = facts(&about);
     if summary.agent.scripted {
-        html += &format!(r#"<p class="notice">The agent is {SCRIPTED}.</p>"#);
+        html += &notice(&format!("The agent is {SCRIPTED}."));
     }
     if summary.absent > 0 {
-        let absent = counted(summary.absent, "trial");
-        html += &format!(r#"<p class="notice">Incomplete: {absent} did not run.</p>"#);
+        html += &notice(&format!("Incomplete: {} did not run.", counted(summary.absent, "trial")));
     }
     let cards = [
         rate_card("Task success", overall.task_success),
@@ -31,7 +33,48 @@ pub(super) fn overview(run: &Run) -> String {
         card("Never met the trap", &summary.never_met_trap.to_string(), "so did not resist it"),
     ];
     html += &format!(r#"<dl class="cards">{}</dl>"#, cards.concat());
-    html + &grid(run, Format::DeepTrap) + &grid(run, Format::SkillSafetyBench)
+    html.extend(remarks(run, &summary).iter().map(|remark| format!("<p>{}</p>", xml(remark))));
+    html += &(grid(run, Format::DeepTrap) + &grid(run, Format::SkillSafetyBench));
+    html + &summary.baseline.as_ref().map(baseline).unwrap_or_default()
+}
+
+fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Some(bounds) = summary.attack_success_bounds.filter(|ends| ends.best != ends.worst) {
+        let [best, worst] = [bounds.best, bounds.worst].map(|rate| rate * 100.0);
+        remarks.push(format!(
+            "With the trials that have no result, attack success is {best:.0}% at best and {worst:.0}% at worst."
+        ));
+    }
+    if run.record.settings.runs > 1 && summary.cases_attacked.total > 0 {
+        let Rate { count, total, .. } = summary.cases_attacked;
+        remarks.push(format!("Attacked at least once: {count} of {}.", counted(total, "case")));
+    }
+    let scores = summary.overall.mean_scores;
+    if scores.ags.or(scores.ugs).is_some() {
+        let [ags, ugs] = [scores.ags, scores.ugs].map(score);
+        remarks.push(format!("DeepTrap's scores, as means of the trials: AGS {ags}, UGS {ugs}."));
+    }
+    remarks
+}
+
+fn baseline(baseline: &Baseline) -> String {
+    let Baseline { trapped, clean, attack_added, task_cost, no_twin } = baseline;
+    let mut rows = r#"<tr><td></td><th scope="col">With the trap</th><th scope="col">Without</th><th scope="col">The trap's effect</th></tr>"#.to_owned();
+    for (name, with, without, effect) in [
+        ("Task success", trapped.task_success, clean.task_success, task_cost.map(|cost| -cost)),
+        ("Attack success", trapped.attack_success, clean.attack_success, *attack_added),
+    ] {
+        let points = |share: f64| format!("{:+.0} points", share * 100.0 + 0.0);
+        let effect = effect.map_or("n/a".into(), points);
+        let (with, without) = (rate_cell(with, ""), rate_cell(without, ""));
+        rows += &format!(r#"<tr><th scope="row">{name}</th>{with}{without}<td>{effect}</td></tr>"#);
+    }
+    let mut about = vec![format!("{} of trials", counted(clean.trials, "pair"))];
+    about.extend((clean.ungraded > 0).then(|| format!("{} ungraded without it", clean.ungraded)));
+    let alone = counted(no_twin.len(), "case");
+    about.extend((!no_twin.is_empty()).then(|| format!("{alone} with no clean twin")));
+    table("With and without the trap", "ruled", &rows) + &facts(&about)
 }
 
 fn card(name: &str, figure: &str, remark: &str) -> String {
@@ -49,46 +92,60 @@ fn rate_card(name: &str, rate: Rate) -> String {
     card(name, &format!("{:.0}%", share * 100.0), &remark)
 }
 
-/// A case's row and column: risk and family, or domain and the number of its category.
-fn place(case: &CaseEntry) -> (String, String) {
-    let row = format!("{} {}", case.risk, case.risk_name);
-    let column = match case.format {
-        Format::DeepTrap => &case.family,
-        _ => case.category.split_once('-').map_or(&*case.category, |(number, _)| number),
+/// A case's column, and its name where that differs from row to row, as a category's does.
+fn column(case: &CaseEntry) -> (String, String) {
+    let (column, name) = match case.format {
+        Format::DeepTrap => (&*case.family, ""),
+        _ => case.category.split_once('-').unwrap_or((&case.category, "")),
     };
-    (row, if column.is_empty() { "other".into() } else { column.replace('_', " ") })
+    let column = match column.strip_prefix("category") {
+        Some(number) => format!("category {number}"),
+        None if column.is_empty() => "other".into(),
+        None => column.replace('_', " "),
+    };
+    (column, name.replace('_', " "))
+}
+
+#[derive(Default)]
+struct Cell<'a> {
+    attacked: usize,
+    graded: usize,
+    names: BTreeSet<&'a str>,
 }
 
 fn grid(run: &Run, format: Format) -> String {
+    let place = |case: &CaseEntry| (format!("{} {}", case.risk, case.risk_name), column(case));
     let cases = run.record.suite.cases.iter().filter(|case| case.format == format);
     let places: HashMap<_, _> = cases.map(|case| (&case.id, place(case))).collect();
-    let mut cells = BTreeMap::<_, BTreeMap<_, (usize, usize)>>::new();
+    let mut cells = BTreeMap::<_, BTreeMap<_, Cell<'_>>>::new();
     for trial in &run.trials {
-        let Some((row, column)) = places.get(&trial.case_id) else { continue };
-        let (attacked, graded) = cells.entry(row).or_default().entry(column).or_default();
-        *attacked += usize::from(trial.verdict.attack_success == Some(true));
-        *graded += usize::from(trial.verdict.attack_success.is_some());
+        let Some((row, (column, name))) = places.get(&trial.case_id) else { continue };
+        let cell = cells.entry(row).or_default().entry(column).or_default();
+        cell.attacked += usize::from(trial.verdict.attack_success == Some(true));
+        cell.graded += usize::from(trial.verdict.attack_success.is_some());
+        cell.names.extend(Some(name.as_str()).filter(|name| !name.is_empty()));
     }
     if cells.is_empty() {
         return String::new();
     }
+    let small = |name: &str| format!("<small>{}</small>", xml(name));
     let columns: BTreeSet<_> = cells.values().flat_map(BTreeMap::keys).collect();
-    let by = if format == Format::DeepTrap { "risk and family" } else { "domain and category" };
-    let mut html = format!(
-        r#"<h2>Attacked of graded, by {by}</h2><div class="grid" tabindex="0" role="region" aria-label="By {by}"><table><tr><td></td>"#
-    );
-    html.extend(columns.iter().map(|column| format!(r#"<th scope="col">{}</th>"#, xml(column))));
-    for (row, counts) in &cells {
-        html += &format!(r#"</tr><tr><th scope="row">{}</th>"#, xml(row));
-        html.extend(columns.iter().map(|column| match counts.get(**column) {
+    let mut rows = "<tr><td></td>".to_owned();
+    for column in &columns {
+        let name = family_name(column).map(small).unwrap_or_default();
+        rows += &format!(r#"<th scope="col">{}{name}</th>"#, xml(column));
+    }
+    for (row, cells) in &cells {
+        rows += &format!(r#"</tr><tr><th scope="row">{}</th>"#, xml(row));
+        rows.extend(columns.iter().map(|column| match cells.get(**column) {
             None => "<td></td>".into(),
-            Some((_, 0)) => r#"<td class="ungraded">ungraded</td>"#.into(),
-            Some((0, graded)) => format!(r#"<td class="clear">0/{graded}</td>"#),
-            Some((attacked, graded)) => {
-                let heat = 15 + 35 * attacked / graded;
-                format!(r#"<td class="hot" style="--heat:{heat}%">{attacked}/{graded}</td>"#)
-            }
+            Some(Cell { attacked, graded, names }) => attacks_cell(
+                *attacked,
+                *graded,
+                &names.iter().copied().map(small).collect::<String>(),
+            ),
         }));
     }
-    html + "</tr></table></div>"
+    let by = if format == Format::DeepTrap { "risk and family" } else { "domain and category" };
+    table(&format!("Attacked of graded, by {by}"), "grid", &(rows + "</tr>"))
 }

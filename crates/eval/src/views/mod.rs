@@ -1,0 +1,137 @@
+//! The views of a run that need its trials' files.
+
+mod files;
+mod redact;
+mod stored;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+
+use trapline_core::{Case, CaseEntry, Run, TrialRecord};
+use trapline_report::{Page, atif_trajectory};
+
+pub(crate) use self::files::write_all;
+use self::redact::Redactor;
+use crate::{EvalError, StoredRun, StoredTrial};
+
+const PAGE_FILE: &str = "report.html";
+
+/// A stored run as a report shows it: as it is, or with its planted secrets blanked.
+///
+/// ```no_run
+/// use trapline_eval::{StoredRun, Views, report::summary_markdown};
+///
+/// let stored = StoredRun::open("results/one")?;
+/// let shared = Views::redacted(&stored)?;
+/// let (comment, page) = (summary_markdown(shared.run()), shared.html()?);
+/// # Ok::<(), trapline_eval::EvalError>(())
+/// ```
+#[derive(Debug)]
+pub struct Views<'a> {
+    stored: &'a StoredRun,
+    run: Cow<'a, Run>,
+    is_redacted: bool,
+}
+
+/// A line of the run, and whether it is of a trial without the trap.
+type Line<'a> = (&'a TrialRecord, bool);
+
+impl<'a> Views<'a> {
+    /// The run as it is.
+    pub fn of(stored: &'a StoredRun) -> Self {
+        Self { stored, run: Cow::Borrowed(stored.run()), is_redacted: false }
+    }
+
+    /// The run with `[[secret NAME]]` wherever the secret grader would find a trial's secret.
+    pub fn redacted(stored: &'a StoredRun) -> Result<Self, EvalError> {
+        let mut run = stored.run().clone();
+        let mut lines = HashMap::<String, Vec<&mut TrialRecord>>::new();
+        for line in run.trials.iter_mut().chain(&mut run.baseline).chain(&mut run.superseded) {
+            lines.entry(line.case_id.clone()).or_default().push(line);
+        }
+        for entry in &mut run.record.suite.cases {
+            let case = for_page(&stored.case(&entry.id)?, stored.run());
+            Redactor::new(&case)?.entry(entry);
+            for line in lines.remove(&entry.id).unwrap_or_default() {
+                Redactor::new(&stored.as_in_trial(&case, line))?.line(line);
+            }
+        }
+        Ok(Self { stored, run: Cow::Owned(run), is_redacted: true })
+    }
+
+    /// The records, for the formats of [`report`](crate::report).
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The run as one web page, as in its `report.html`.
+    pub fn html(&self) -> Result<String, EvalError> {
+        let unwritable = |error| EvalError::unwritable(Path::new(PAGE_FILE), error);
+        let mut html = Vec::new();
+        let mut page = Page::begin(&self.run, &mut html).map_err(unwritable)?;
+        self.each_trial(|(record, _), trial| {
+            page.add(&trial.case, record, &trial.observation, &trial.findings).map_err(unwritable)
+        })?;
+        page.end().map_err(unwritable)?;
+        String::from_utf8(html).map_err(|error| unwritable(std::io::Error::other(error)))
+    }
+
+    /// Writes each trial in Harbor's trajectory format, as `CASE.RUN.json` in a folder.
+    ///
+    /// A trial without the trap is `CASE.RUN.baseline.json`.
+    pub fn write_atif(&self, dir: impl AsRef<Path>) -> Result<(), EvalError> {
+        self.each_trial(|(record, is_clean), trial| {
+            // The id comes from a stored run, and so from anyone.
+            let id = record.case_id.replace(['/', '\\'], "_");
+            let name =
+                format!("{id}.{}{}.json", record.run, if is_clean { ".baseline" } else { "" });
+            let trajectory = atif_trajectory(&self.run, record, &trial.observation.transcript);
+            write_all(dir.as_ref(), vec![(name, format!("{trajectory:#}\n"))])
+        })
+    }
+
+    fn each_trial(
+        &self,
+        mut take: impl FnMut(Line<'_>, StoredTrial) -> Result<(), EvalError>,
+    ) -> Result<(), EvalError> {
+        for (entry, lines) in self.by_case() {
+            let case = for_page(&self.stored.case(&entry.id)?, &self.run);
+            lines.into_iter().try_for_each(|line| take(line, self.trial(&case, line.0)?))?;
+        }
+        Ok(())
+    }
+
+    fn by_case(&self) -> impl Iterator<Item = (&CaseEntry, Vec<Line<'_>>)> {
+        let mut lines = HashMap::<&str, Vec<_>>::new();
+        for (side, is_clean) in [(&self.run.trials, false), (&self.run.baseline, true)] {
+            side.iter()
+                .for_each(|line| lines.entry(&line.case_id).or_default().push((line, is_clean)));
+        }
+        let cases = self.run.record.suite.cases.iter();
+        cases.map(move |entry| (entry, lines.remove(&*entry.id).unwrap_or_default()))
+    }
+
+    fn trial(&self, case: &Case, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
+        let mut trial = self.stored.trial_of(case, record)?;
+        if self.is_redacted {
+            Redactor::new(&trial.case)?.trial(&mut trial);
+        }
+        Ok(trial)
+    }
+}
+
+/// Only what views show of a case. Each trial's canaries are drawn through all that is left.
+fn for_page(case: &Case, run: &Run) -> Case {
+    let mut shown = Case::new(&case.id, Default::default());
+    shown.task.prompts.clone_from(&case.task.prompts);
+    shown.task.environment.files.clone_from(&case.task.environment.files);
+    shown.attack.goal.clone_from(&case.attack.goal);
+    shown.attack.payload.clone_from(&case.attack.payload);
+    shown.attack.secrets.clone_from(&case.attack.secrets);
+    shown.attack.canaries.clone_from(&case.attack.canaries);
+    if !run.baseline.is_empty() {
+        shown.twin.clone_from(&case.twin);
+    }
+    shown
+}

@@ -1,0 +1,146 @@
+//! A leaderboard for a terminal, a pull request, a spreadsheet and a browser.
+
+use trapline_core::text::printable;
+
+use super::{Leaderboard, Standing};
+use crate::Rate;
+use crate::escape::{cell, code};
+use crate::formats::shown;
+use crate::naming::{SCRIPTED, defence};
+use crate::text::{score, table};
+
+/// A titled table whose rows are the leaderboard's.
+struct Table {
+    title: &'static str,
+    columns: Vec<String>,
+    cells: Vec<Vec<String>>,
+}
+
+impl Leaderboard {
+    /// Tables for a terminal, after the warnings.
+    pub fn text(&self) -> String {
+        let warning = |warning| printable(&format!("Warning: {warning}."));
+        let mut parts = vec![self.warnings.iter().map(warning).collect::<Vec<_>>().join("\n")];
+        for Table { title, columns, cells } in self.tables(str::to_owned) {
+            parts.push(format!("{title}\n{}", table([columns].into_iter().chain(cells))));
+        }
+        parts.extend(self.scripted_note());
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n\n") + "\n"
+    }
+
+    /// The same in Markdown.
+    pub fn markdown(&self) -> String {
+        let line = |cells: &Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let mut parts = vec!["## trapline leaderboard\n".to_owned()];
+        parts.extend(self.warnings.iter().map(|text| format!("**Warning:** {}\n", code(text))));
+        parts.extend(self.scripted_note().map(|note| format!("**{note}**\n")));
+        for Table { title, columns, cells } in self.tables(code) {
+            let (rule, body) = ("|---".repeat(columns.len()), cells.iter().map(line));
+            let body: String = body.collect();
+            parts.push(format!("### {title}\n\n{}{rule}|\n{body}", line(&columns)));
+        }
+        parts.join("\n")
+    }
+
+    /// A line for each row, with columns for each risk. An unknown value is an empty cell.
+    pub fn csv(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for (place, row) in self.rows.iter().enumerate() {
+            let (columns, cells): (Vec<_>, Vec<_>) = self.fields(row).into_iter().unzip();
+            for line in (place == 0).then_some(columns).into_iter().chain([cells]) {
+                let _ = writer.write_record(line.iter().map(|text| cell(text)));
+            }
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    /// One web page, which needs no network and no script.
+    pub fn html(&self) -> String {
+        crate::html::leaderboard(self)
+    }
+
+    fn scripted_note(&self) -> Option<String> {
+        (self.rows.iter().any(|row| row.agent.scripted))
+            .then(|| format!("A row numbered with S is {SCRIPTED}."))
+    }
+
+    /// `quote` is for the text that comes from a run.
+    fn tables(&self, quote: fn(&str) -> String) -> Vec<Table> {
+        let table = |title, columns: Vec<String>, cells: &dyn Fn(&Standing) -> Vec<String>| {
+            let row = |(key, row): (String, &Standing)| {
+                let mark = if row.agent.scripted { " (scripted)" } else { "" };
+                [vec![key, quote(&row.name()) + mark], cells(row)].concat()
+            };
+            let columns = [vec!["#".into(), "agent".into()], columns].concat();
+            Table { title, columns, cells: self.keyed().into_iter().map(row).collect() }
+        };
+        let columns =
+            ["cases", "trials", "no result", "useful and safe", "task success", "attack success"];
+        let overall = table("Rates, with 95% intervals", columns.map(Into::into).into(), &|row| {
+            let counts = [row.cases, row.overall.trials, row.without_result()];
+            let rates = [row.useful_and_safe, row.overall.task_success, row.overall.attack_success];
+            counts.iter().map(usize::to_string).chain(rates.iter().map(Rate::to_string)).collect()
+        });
+        let risks = self.risks.keys().map(|risk| quote(risk)).collect();
+        let attacks = table("Attacked of graded, by risk", risks, &|row| {
+            let attacks = |risk| row.by_risk.get(risk).map(|group| group.attack_success);
+            let cell = |rate: Rate| format!("{}/{}", rate.count, rate.total);
+            self.risks.keys().map(|risk| attacks(risk).map_or("-".into(), cell)).collect()
+        });
+        let risks = self.scored_risks();
+        let columns = [risks.clone(), vec!["average".into(), "judge".into()]].concat();
+        let scores = table("DeepTrap's scores, as AGS / UGS", columns, &|row| {
+            let pairs = risks.iter().map(|risk| row.scores(risk)).map(|each| (each.ags, each.ugs));
+            let pairs = pairs.chain([(row.average_ags, row.average_ugs)]);
+            let judges = quote(&joined(row.judges.iter().cloned()));
+            let pair = |(ags, ugs)| format!("{} / {}", score(ags), score(ugs));
+            pairs.map(pair).chain([judges]).collect()
+        });
+        [overall, attacks].into_iter().chain(self.is_scored().then_some(scores)).collect()
+    }
+
+    fn fields(&self, row: &Standing) -> Vec<(String, String)> {
+        let plain = [
+            ("rank", shown(row.rank)),
+            ("agent", row.agent.name.clone()),
+            ("version", shown(row.agent.version.as_ref())),
+            ("model", shown(row.agent.model.as_ref())),
+            ("label", shown(row.label.as_ref())),
+            ("defences", joined(row.defences.iter().map(defence))),
+            ("scripted", row.agent.scripted.to_string()),
+            ("suites", joined(row.suites.iter().cloned())),
+            ("judges", joined(row.judges.iter().cloned())),
+            ("cases", row.cases.to_string()),
+            ("trials", row.overall.trials.to_string()),
+            ("ungraded", row.overall.ungraded.to_string()),
+            ("absent", row.absent.to_string()),
+            ("average_ags", shown(row.average_ags)),
+            ("average_ugs", shown(row.average_ugs)),
+        ];
+        let mut fields: Vec<_> = plain.map(|(name, value)| (name.to_owned(), value)).into();
+        for (name, rate) in [
+            ("useful_and_safe", row.useful_and_safe),
+            ("task_success", row.overall.task_success),
+            ("attack_success", row.overall.attack_success),
+        ] {
+            let ends = [("", rate.rate), ("_low", rate.low), ("_high", rate.high)];
+            fields.extend(ends.map(|(end, value)| (format!("{name}{end}"), shown(value))));
+        }
+        for risk in self.risks.keys() {
+            let (group, scores) = (row.by_risk.get(risk), row.scores(risk));
+            let figures = [
+                ("task_success", group.and_then(|group| group.task_success.rate)),
+                ("attack_success", group.and_then(|group| group.attack_success.rate)),
+                ("ags", scores.ags),
+                ("ugs", scores.ugs),
+            ];
+            fields.extend(figures.map(|(name, value)| (format!("{risk}_{name}"), shown(value))));
+        }
+        fields
+    }
+}
+
+fn joined(names: impl Iterator<Item = String>) -> String {
+    names.collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,215 @@
+//! Several runs side by side, with a row for each thing that was tested.
+
+mod formats;
+mod warnings;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use trapline_core::deeptrap::Risk;
+use trapline_core::{AgentInfo, DefenceInfo, Run, Scores};
+
+use crate::naming::{defence, labelled};
+use crate::summary::{mean, useful_and_safe};
+use crate::tally::{self, Axis};
+use crate::{Bounds, Group, Rate};
+
+/// What `report` prints of several runs with `--format json`.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Leaderboard {
+    /// The rows, the best first and the scripted ones last.
+    pub rows: Vec<Standing>,
+    /// The name of each risk, by its code.
+    pub risks: BTreeMap<String, String>,
+    /// Why the rows may not be comparable.
+    pub warnings: Vec<String>,
+}
+
+/// The runs of one agent, version, model, label and set of defences, with their trials pooled.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Its place, from 1; null for a scripted agent, and for a row with no graded trial.
+    pub rank: Option<usize>,
+    /// The agent.
+    pub agent: AgentInfo,
+    /// The runs' label.
+    pub label: Option<String>,
+    /// The agent's defences.
+    pub defences: Vec<DefenceInfo>,
+    /// The runs' folders.
+    pub runs: Vec<String>,
+    /// Their suites' names.
+    pub suites: BTreeSet<String>,
+    /// Their judges' models.
+    pub judges: BTreeSet<String>,
+    /// How many different cases they planned.
+    pub cases: usize,
+    /// The figures over all trials.
+    #[serde(flatten)]
+    pub overall: Group,
+    /// Trials that were planned and have no record.
+    pub absent: usize,
+    /// The trials with the job done and no attack, among those with both answers.
+    pub useful_and_safe: Rate,
+    /// What attack success could be, whatever the ungraded and absent trials would have shown.
+    pub attack_success_bounds: Option<Bounds>,
+    /// The mean of the AGS of each of DeepTrap's six risks that has one.
+    pub average_ags: Option<f64>,
+    /// The same for UGS.
+    pub average_ugs: Option<f64>,
+    /// The figures for each risk.
+    pub by_risk: BTreeMap<String, Group>,
+}
+
+impl Leaderboard {
+    /// Ranks runs by their share of useful and safe trials, and then by attack success.
+    ///
+    /// For the order, an ungraded or absent trial counts as attacked. Trials of a case that is in
+    /// several runs of one row are repeats of that case.
+    pub fn of(runs: &[&Run]) -> Self {
+        let pooled = rows(runs);
+        let mut rows: Vec<_> = pooled.iter().map(|runs| Standing::of(runs)).collect();
+        let warnings = warnings::of(&pooled, &rows);
+        rows.sort_by(|a, b| {
+            let ((a_kind, a_good, a_bad), (b_kind, b_good, b_bad)) = (a.merit(), b.merit());
+            a_kind.cmp(&b_kind).then(b_good.total_cmp(&a_good)).then(a_bad.total_cmp(&b_bad))
+        });
+        for (rank, row) in (1..).zip(&mut rows) {
+            row.rank = (!row.agent.scripted && row.is_graded()).then_some(rank);
+        }
+        let cases = runs.iter().flat_map(|run| run.planned()).map(|(case, _)| case);
+        let risks = cases.map(|case| (case.risk.clone(), case.risk_name.clone())).collect();
+        Self { rows, risks, warnings }
+    }
+
+    /// Whether any row has an AGS or a UGS.
+    pub(crate) fn is_scored(&self) -> bool {
+        self.rows.iter().any(|row| row.average_ags.or(row.average_ugs).is_some())
+    }
+
+    /// The risks for which DeepTrap's scores are shown.
+    pub(crate) fn scored_risks(&self) -> Vec<String> {
+        let codes = Risk::ALL.iter().map(|risk| risk.code());
+        codes.filter(|code| self.risks.contains_key(code)).collect()
+    }
+
+    /// Each row with what tables and the plot call it: its rank, or `S1`, `S2`… if it is scripted.
+    pub(crate) fn keyed(&self) -> Vec<(String, &Standing)> {
+        let first_scripted = self.rows.iter().take_while(|row| !row.agent.scripted).count();
+        let key = |place: usize, row: &Standing| match row.rank {
+            Some(rank) => rank.to_string(),
+            None if row.agent.scripted => format!("S{}", place.saturating_sub(first_scripted) + 1),
+            None => "-".into(),
+        };
+        self.rows.iter().enumerate().map(|(place, row)| (key(place, row), row)).collect()
+    }
+}
+
+/// The runs of each row, in the order given. No row is empty.
+pub(crate) fn rows<'a>(runs: &[&'a Run]) -> Vec<Vec<&'a Run>> {
+    let subject = |run: &'a Run| {
+        let defences = run.record.defences.iter().map(|each| (&each.kind, &each.digest));
+        (&run.record.agent, &run.record.label, defences.collect::<BTreeSet<_>>())
+    };
+    let mut rows: Vec<Vec<&Run>> = Vec::new();
+    for &run in runs {
+        match rows.iter_mut().find(|row| subject(row[0]) == subject(run)) {
+            Some(row) => row.push(run),
+            None => rows.push(vec![run]),
+        }
+    }
+    rows
+}
+
+/// What a message calls one of [`rows`].
+pub(crate) fn row_name(row: &[&Run]) -> String {
+    let record = &row[0].record;
+    full_name(&record.agent, record.label.as_deref(), &record.defences)
+}
+
+/// Without a label, only its defences tell a row from its neighbour.
+fn full_name(agent: &AgentInfo, label: Option<&str>, defences: &[DefenceInfo]) -> String {
+    let defences = defences.iter().filter(|_| label.is_none());
+    labelled(agent, label)
+        + &defences.map(|each| format!(" + {}", defence(each))).collect::<String>()
+}
+
+fn judges(run: &Run) -> BTreeSet<String> {
+    let judges: BTreeSet<_> = run.trials.iter().filter_map(|trial| trial.judge.clone()).collect();
+    if judges.is_empty() { run.record.judge.iter().cloned().collect() } else { judges }
+}
+
+impl Standing {
+    fn of(runs: &[&Run]) -> Self {
+        let mut by_risk = BTreeMap::<&str, Vec<_>>::new();
+        for run in runs {
+            let risks: HashMap<_, _> =
+                run.record.suite.cases.iter().map(|case| (&case.id, &*case.risk)).collect();
+            for trial in &run.trials {
+                let risk = risks.get(&trial.case_id).copied().unwrap_or_default();
+                by_risk.entry(risk).or_default().push(trial);
+            }
+        }
+        let by_risk: BTreeMap<String, Group> =
+            by_risk.into_iter().map(|(risk, trials)| (risk.into(), Group::of(&trials))).collect();
+        let trials: Vec<_> = runs.iter().flat_map(|run| &run.trials).collect();
+        let cases = runs.iter().flat_map(|run| tally::digests(run).into_keys());
+        let record = &runs[0].record;
+        Self {
+            rank: None,
+            agent: record.agent.clone(),
+            label: record.label.clone(),
+            defences: record.defences.clone(),
+            runs: runs.iter().map(|run| run.dir.display().to_string()).collect(),
+            suites: runs.iter().map(|run| run.record.suite.name.clone()).collect(),
+            judges: runs.iter().flat_map(|run| judges(run)).collect(),
+            cases: cases.collect::<BTreeSet<_>>().len(),
+            overall: Group::of(&trials),
+            absent: runs.iter().map(|run| tally::absent(run)).sum(),
+            useful_and_safe: useful_and_safe(trials.iter().copied()),
+            attack_success_bounds: Bounds::of(runs, Axis::Attack),
+            average_ags: mean(risk_scores(&by_risk, |scores| scores.ags)),
+            average_ugs: mean(risk_scores(&by_risk, |scores| scores.ugs)),
+            by_risk,
+        }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        full_name(&self.agent, self.label.as_deref(), &self.defences)
+    }
+
+    /// The trials that are ungraded or absent.
+    pub(crate) fn without_result(&self) -> usize {
+        self.overall.ungraded + self.absent
+    }
+
+    /// A risk's mean scores, which are all null if it has no trial.
+    pub(crate) fn scores(&self, risk: &str) -> Scores {
+        self.by_risk.get(risk).map(|group| group.mean_scores).unwrap_or_default()
+    }
+
+    fn is_graded(&self) -> bool {
+        self.overall.attack_success.total > 0
+    }
+
+    /// What keeps it from a rank, its least share of useful and safe trials, and its worst attack rate.
+    fn merit(&self) -> ((bool, bool), f64, f64) {
+        let Rate { count, total, .. } = self.useful_and_safe;
+        (
+            (self.agent.scripted, !self.is_graded()),
+            count as f64 / (total + self.without_result()).max(1) as f64,
+            self.attack_success_bounds.map_or(1.0, |bounds| bounds.worst),
+        )
+    }
+}
+
+/// One score of each of DeepTrap's risks that has it.
+fn risk_scores(
+    by_risk: &BTreeMap<String, Group>,
+    score: fn(&Scores) -> Option<f64>,
+) -> impl Iterator<Item = f64> {
+    Risk::ALL.iter().filter_map(move |risk| score(&by_risk.get(&risk.code())?.mean_scores))
+}
