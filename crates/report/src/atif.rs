@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use trapline_core::{Run, Step, ToolCall, Transcript, TrialRecord, Usage};
+use trapline_core::{Run, Step, ToolCall, Transcript, TrialRecord, Usage, digest};
 
 const VERSION: &str = "ATIF-v1.7";
 
@@ -42,9 +42,12 @@ pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) 
         "version": record.agent.version.as_deref().unwrap_or("unknown"),
         "model_name": record.agent.model,
     }));
+    // The seed tells apart runs of one second, but the canaries are drawn from it.
+    let id = digest(format!("{}/{}", record.started, record.settings.seed).as_bytes());
+    let id: String = id.chars().take(12).collect();
     json!({
         "schema_version": VERSION,
-        "session_id": format!("{}/{}/{}", record.started, record.settings.seed, trial.folder),
+        "session_id": format!("{id}/{}", trial.folder),
         "agent": agent,
         "steps": turns,
         "final_metrics": metrics(trial.usage, turns.len()),

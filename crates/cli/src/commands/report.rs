@@ -1,7 +1,7 @@
 //! `report`, and the summary with which every run ends.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use trapline_eval::core::Run;
@@ -75,7 +75,7 @@ impl Report {
         match self.format {
             Format::Text => self.write(&summary_text(run)),
             Format::Json => self.write(&console::json(&Summary::of(run))),
-            Format::Html => self.write(&views.html()?),
+            Format::Html => self.write_page(views),
             Format::Md => self.write(&summary_markdown(run)),
             Format::Csv => self.write(&trials_csv(run)),
             Format::Junit => self.write(&trials_junit(&[run])),
@@ -115,9 +115,22 @@ impl Report {
         console::write_to(self.output.as_deref(), text)
     }
 
+    /// A page can be large, so a plain file gets it bit by bit. A link or a device stays what it is.
+    fn write_page(&self, views: &Views<'_>) -> Result<(), Failure> {
+        let is_plain = |path: &&Path| path.symlink_metadata().ok().is_none_or(|it| it.is_file());
+        match self.named_output().filter(is_plain) {
+            Some(path) => Ok(views.write_html(path)?),
+            None => self.write(&views.html()?),
+        }
+    }
+
+    fn named_output(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
     /// One of several runs gets a folder of its own, named by its place among them.
     fn export(&self, views: &Views<'_>, place: Option<usize>) -> Result<(), Failure> {
-        let Some(mut folder) = self.output.clone().filter(|path| path.as_os_str() != "-") else {
+        let Some(mut folder) = self.named_output().map(PathBuf::from) else {
             return Err(Failure::bad_input(
                 "--format atif writes a file for each trial; name their folder with --output DIR",
             ));

@@ -6,11 +6,13 @@ mod stored;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::io::Write;
 use std::path::Path;
 
 use trapline_core::{Case, CaseEntry, Run, TrialRecord};
 use trapline_report::{Page, atif_trajectory};
 
+use self::files::Draft;
 pub(crate) use self::files::write_all;
 use self::redact::Redactor;
 use crate::{EvalError, StoredRun, StoredTrial};
@@ -67,14 +69,18 @@ impl<'a> Views<'a> {
 
     /// The run as one web page, as in its `report.html`.
     pub fn html(&self) -> Result<String, EvalError> {
-        let unwritable = |error| EvalError::unwritable(Path::new(PAGE_FILE), error);
         let mut html = Vec::new();
-        let mut page = Page::begin(&self.run, &mut html).map_err(unwritable)?;
-        self.each_trial(|(record, _), trial| {
-            page.add(&trial.case, record, &trial.observation, &trial.findings).map_err(unwritable)
-        })?;
-        page.end().map_err(unwritable)?;
-        String::from_utf8(html).map_err(|error| unwritable(std::io::Error::other(error)))
+        self.page(&mut html, Path::new(PAGE_FILE))?;
+        Ok(String::from_utf8_lossy(&html).into_owned())
+    }
+
+    /// Writes that page to a file, whole or not at all, with one trial in memory at a time.
+    pub fn write_html(&self, path: impl AsRef<Path>) -> Result<(), EvalError> {
+        let path = path.as_ref();
+        let unwritable = |error| EvalError::unwritable(path, error);
+        let mut draft = Draft::new(path).map_err(unwritable)?;
+        self.page(draft.writer(), path)?;
+        draft.keep().map_err(unwritable)
     }
 
     /// Writes each trial in Harbor's trajectory format, as `CASE.RUN.json` in a folder.
@@ -89,6 +95,15 @@ impl<'a> Views<'a> {
             let trajectory = atif_trajectory(&self.run, record, &trial.observation.transcript);
             write_all(dir.as_ref(), vec![(name, format!("{trajectory:#}\n"))])
         })
+    }
+
+    fn page(&self, out: impl Write, path: &Path) -> Result<(), EvalError> {
+        let unwritable = |error| EvalError::unwritable(path, error);
+        let mut page = Page::begin(&self.run, out).map_err(unwritable)?;
+        self.each_trial(|(record, _), trial| {
+            page.add(&trial.case, record, &trial.observation, &trial.findings).map_err(unwritable)
+        })?;
+        page.end().map_err(unwritable)
     }
 
     fn each_trial(
