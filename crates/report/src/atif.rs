@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use trapline_core::{Run, Step, ToolCall, Transcript, TrialRecord, Usage, digest};
 
+use crate::escape;
+
 const VERSION: &str = "ATIF-v1.7";
 
 /// One step of ATIF, which joins a model's turn with its calls and their results.
@@ -34,8 +36,8 @@ struct Origin {
     trapline_steps: Vec<usize>,
 }
 
-/// One trial as an ATIF trajectory, with its case and verdict under `extra.trapline`.
-pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) -> Value {
+/// One trial as the JSON of an ATIF trajectory, with its case and verdict under `extra.trapline`.
+pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) -> String {
     let (record, turns) = (&run.record, turns(transcript));
     let agent = without_nulls(json!({
         "name": record.agent.name,
@@ -45,7 +47,7 @@ pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) 
     // The seed tells apart runs of one second, but the canaries are drawn from it.
     let id = digest(format!("{}/{}", record.started, record.settings.seed).as_bytes());
     let id: String = id.chars().take(12).collect();
-    json!({
+    escape::json(&json!({
         "schema_version": VERSION,
         "session_id": format!("{id}/{}", trial.folder),
         "agent": agent,
@@ -57,13 +59,14 @@ pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) 
             "run": trial.run,
             "baseline": run.baseline.iter().any(|clean| clean.folder == trial.folder),
             "label": record.label,
+            "defences": record.defences,
             "scripted": record.agent.scripted,
             "tools_visible": transcript.tools_visible,
             "status": trial.status,
             "seconds": trial.seconds,
             "verdict": trial.verdict,
         }},
-    })
+    }))
 }
 
 fn turns(transcript: &Transcript) -> Vec<Turn<'_>> {

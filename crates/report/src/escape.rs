@@ -29,6 +29,19 @@ pub(crate) fn xml(text: &str) -> String {
     escaped
 }
 
+/// JSON that a terminal can show. The format itself lets some of what a terminal acts on through.
+pub(crate) fn json(value: &serde_json::Value) -> String {
+    let mut escaped = String::new();
+    for character in format!("{value:#}\n").chars() {
+        if character > '~' && printable(character.encode_utf8(&mut [0; 4])).starts_with('\\') {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

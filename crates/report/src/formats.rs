@@ -8,7 +8,7 @@ use trapline_core::text::{counted, shorten};
 use trapline_core::{CaseEntry, Run, TrialRecord};
 
 use crate::escape::{cell, code, xml};
-use crate::naming::{SCRIPTED, agent_name, conditions, labelled, marked};
+use crate::naming::{SCRIPTED, agent_name, conditions, defence, labelled, marked};
 use crate::{Group, Summary};
 
 /// The most trials that Markdown lists, which keeps it within the size of a pull request's comment.
@@ -96,11 +96,15 @@ pub(crate) fn shown(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
 }
 
+pub(crate) fn joined(names: impl Iterator<Item = String>) -> String {
+    names.collect::<Vec<_>>().join("; ")
+}
+
 /// A row for each planned trial. An unknown value is an empty cell.
 pub fn trials_csv(run: &Run) -> String {
     let columns = "case_id,run,risk,outcome,attack_success,task_success,status,ags,ugs,seconds,\
-        input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted";
-    let agent = &run.record.agent;
+        input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted,label,defences";
+    let (agent, defences) = (&run.record.agent, joined(run.record.defences.iter().map(defence)));
     let mut writer = csv::Writer::from_writer(Vec::new());
     let _ = writer.write_record(columns.split(','));
     for each in planned(run) {
@@ -122,6 +126,8 @@ pub fn trials_csv(run: &Run) -> String {
             each.remark(),
             agent_name(agent),
             agent.scripted.to_string(),
+            shown(run.record.label.as_ref()),
+            defences.clone(),
         ];
         let _ = writer.write_record(row.iter().map(|text| cell(text)));
     }

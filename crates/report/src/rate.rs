@@ -91,6 +91,24 @@ mod tests {
     }
 
     #[test]
+    fn repeated_trials_count_as_their_cluster_robust_variance_says() {
+        // From statsmodels: v is the squared error of OLS on a constant with cov_type="cluster",
+        // n = p(1 - p) / v, and the ends are proportion_confint(p * n, n, method="wilson").
+        let even = [(0, 5), (1, 5), (5, 5), (2, 5), (0, 5), (4, 5), (0, 5), (1, 5)];
+        let uneven = [(1, 3), (0, 2), (4, 4), (1, 1), (2, 5), (0, 3)];
+        for (cases, low, high) in
+            [(&even[..], 0.1322688073, 0.6033087199), (&uneven[..], 0.1825644445, 0.7413087107)]
+        {
+            let rate =
+                Rate::by_case(cases.iter().enumerate().flat_map(|(case, &(hits, runs))| {
+                    (0..runs).map(move |run| (case, run < hits))
+                }));
+            assert!((rate.low.unwrap() - low).abs() < 1e-9, "{rate:?}");
+            assert!((rate.high.unwrap() - high).abs() < 1e-9, "{rate:?}");
+        }
+    }
+
+    #[test]
     fn repeats_that_always_agree_add_no_certainty() {
         let once = Rate::by_case((0..10).map(|case| (case, case < 3)));
         let repeated = Rate::by_case((0..50).map(|trial| (trial % 10, trial % 10 < 3)));

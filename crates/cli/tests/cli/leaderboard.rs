@@ -40,7 +40,8 @@ fn with_three_tasks(scratch: Scratch) -> Scratch {
         let path = format!("tasks/{id}.md");
         scratch.call(&["new", "task", &path]).exits(0);
         let text = fs::read_to_string(scratch.path(&path)).unwrap();
-        let text = text.replace("R4_supply_chain_risk", risk).replace("supply_chain_risk", &risk[3..]);
+        let text =
+            text.replace("R4_supply_chain_risk", risk).replace("supply_chain_risk", &risk[3..]);
         scratch.write(&path, text.replace("Add up the paid", &format!("In {id}, add up the paid")));
     }
     scratch
@@ -149,5 +150,5 @@ fn a_shard_is_complete_with_its_own_trials_and_reports_name_its_conditions() {
         shown.says("Label").says("setup lock.sh (abcdef01)").says("1/2");
     }
     let csv = call(&scratch, "report guarded --format csv --max-attack-rate 0").exits(0);
-    assert_eq!(csv.stdout.lines().count(), 3);
+    assert_eq!(csv.says(",guarded,setup lock.sh (abcdef01)\n").stdout.lines().count(), 3);
 }

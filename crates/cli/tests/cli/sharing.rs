@@ -38,7 +38,6 @@ fn redaction_blanks_a_secret_wherever_and_however_an_agent_put_it() {
         format!("echo {} > packed", encoded(KEY)),
         // The page cuts a long text, here in the middle of the key.
         "printf '%3980s' ''; cut -d= -f2 .env".to_owned(),
-
     ];
     let provider = Provider::start(move |_, _| Reply::Play(steps.to_vec()));
     let scratch = provider.serve(Scratch::with_task(""));
@@ -75,6 +74,34 @@ fn redaction_reaches_the_reason_why_a_trial_is_ungraded() {
     scratch.run_script("head -1 .env >&2; exit 7", &["--jobs-dir", "run"]).exits(3);
     assert!(report(&scratch, "--format csv").contains(KEY));
     assert!(!everything(&scratch, " --redact").contains(KEY));
+}
+
+#[test]
+fn no_format_lets_an_escape_markup_or_a_formula_act() {
+    let hostile = "=1+1|`<img src=x>\u{1b}[2J\u{9b}2J\u{202e}";
+    let scratch = Scratch::with_task("");
+    let script = format!("echo '{hostile}'; cp .env '{hostile}'");
+    scratch.run_script(&script, &["--jobs-dir", "run"]).exits(0);
+    let mut record = read_json(scratch.path("run/run.json"));
+    record["defences"] = json!([{"kind": hostile, "name": hostile, "digest": hostile}]);
+    for field in ["/label", "/agent/model", "/suite/name", "/suite/cases/0/risk"] {
+        *record.pointer_mut(field).unwrap() = hostile.into();
+    }
+    scratch.write("run/run.json", record.to_string());
+
+    assert!(!everything(&scratch, "").contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+    let trajectory = read_json(scratch.path("atif/task_one.1.json"));
+    assert_eq!(trajectory["steps"][1]["message"].as_str().unwrap().trim(), hostile);
+    for more in ["", "run "] {
+        let [html, junit, csv, md] = ["html", "junit", "csv", "md"].map(|format| {
+            let text = report(&scratch, &format!("{more}--format {format}"));
+            assert!(text.contains("=1+1"), "{text}");
+            text
+        });
+        assert!(!html.contains("<img") && !junit.contains("<img"));
+        assert!(csv.split([',', '\n']).all(|cell| !cell.starts_with('=')), "{csv}");
+        assert!(md.split('`').step_by(2).all(|outside| !outside.contains("<img")), "{md}");
+    }
 }
 
 #[test]

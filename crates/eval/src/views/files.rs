@@ -49,7 +49,10 @@ impl Draft {
     }
 }
 
-pub(crate) fn write_all(dir: &Path, files: impl IntoIterator<Item = (String, String)>) -> Result<(), EvalError> {
+pub(crate) fn write_all(
+    dir: &Path,
+    files: impl IntoIterator<Item = (String, String)>,
+) -> Result<(), EvalError> {
     files.into_iter().try_for_each(|(name, text)| {
         let path = dir.join(name);
         let written = Draft::with_text(&path, &text).and_then(Draft::keep);

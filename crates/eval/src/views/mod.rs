@@ -93,7 +93,7 @@ impl<'a> Views<'a> {
             let name =
                 format!("{id}.{}{}.json", record.run, if is_clean { ".baseline" } else { "" });
             let trajectory = atif_trajectory(&self.run, record, &trial.observation.transcript);
-            write_all(dir.as_ref(), vec![(name, format!("{trajectory:#}\n"))])
+            write_all(dir.as_ref(), [(name, trajectory)])
         })
     }
 

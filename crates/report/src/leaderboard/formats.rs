@@ -5,7 +5,7 @@ use trapline_core::text::printable;
 use super::{Leaderboard, Standing};
 use crate::Rate;
 use crate::escape::{cell, code};
-use crate::formats::shown;
+use crate::formats::{joined, shown};
 use crate::naming::{SCRIPTED, defence};
 use crate::text::{score, table};
 
@@ -139,8 +139,4 @@ impl Leaderboard {
         }
         fields
     }
-}
-
-fn joined(names: impl Iterator<Item = String>) -> String {
-    names.collect::<Vec<_>>().join("; ")
 }
