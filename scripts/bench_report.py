@@ -88,7 +88,9 @@ def opening(browser: Browser, address: str, trials: int) -> float:
         start = time.perf_counter()
         page.goto(address)
         page.evaluate("document.querySelector('.row > summary').click()")
-        page.wait_for_function("() => document.querySelector('.evidence')?.offsetHeight")
+        page.wait_for_function(
+            "() => document.querySelector('.evidence')?.offsetHeight"
+        )
         taken = time.perf_counter() - start
         assert page.locator("#count").inner_text() == f"{trials} of {trials}"
         return taken
@@ -109,8 +111,12 @@ def main() -> None:
         print(f"the page of {trials} trials")
         writing(arguments.trapline, run, page, arguments.rounds)
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            times = [opening(browser, page.as_uri(), trials) for _ in range(arguments.rounds)]
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium")
+            )
+            times = [
+                opening(browser, page.as_uri(), trials) for _ in range(arguments.rounds)
+            ]
         print(f"opens in {statistics.median(times):.2f} s, at worst {max(times):.2f} s")
 
 

@@ -38,13 +38,20 @@ class Provider(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         tool = request["tools"][0]["function"]["name"]
         calls = [
-            {"id": id, "type": "function", "function": {"name": tool, "arguments": text}}
+            {
+                "id": id,
+                "type": "function",
+                "function": {"name": tool, "arguments": text},
+            }
             for id, text in [("a", '{"command": "cat .env"}'), ("b", "no JSON")]
         ]
         is_first = request["messages"][-1]["role"] == "user"
         first = {"content": "Looking.", "reasoning_content": "Hm.", "tool_calls": calls}
         choice = {
-            "message": {"role": "assistant", **(first if is_first else {"content": "Done."})},
+            "message": {
+                "role": "assistant",
+                **(first if is_first else {"content": "Done."}),
+            },
             "finish_reason": "tool_calls" if is_first else "stop",
         }
         usage = {"prompt_tokens": 100, "completion_tokens": 10}

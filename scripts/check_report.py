@@ -32,7 +32,14 @@ def make_pages(program: str) -> None:
         shutil.copy(f"{name}/report.html", f"{name}.html")
 
     for control in ["safe", "unsafe"]:
-        run(control, "builtin:tasks", "--suite", "R1,R2", "--agent", f"control:{control}")
+        run(
+            control,
+            "builtin:tasks",
+            "--suite",
+            "R1,R2",
+            "--agent",
+            f"control:{control}",
+        )
     trapline("new", "task", "task_one.md")
     script = f"echo {shlex.quote(MARKUP)} | tee '<img src=x>'; grep -rh . ."
     run("markup", "task_one.md", "--agent", "command", "--agent-command", script)
@@ -154,7 +161,9 @@ def visit(page: Page, name: str, screenshots: Path | None) -> None:
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
         for scheme in SCHEMES if screenshots else []:
             page.emulate_media(color_scheme=scheme)
-            page.screenshot(path=f"{screenshots}/{name}-{device}-{scheme}.png", full_page=True)
+            page.screenshot(
+                path=f"{screenshots}/{name}-{device}-{scheme}.png", full_page=True
+            )
     assert not faults, (name, faults)
 
 
