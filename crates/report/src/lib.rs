@@ -11,7 +11,6 @@
 mod atif;
 mod audit;
 mod compare;
-pub mod deeptrap;
 mod escape;
 mod explain;
 mod formats;
@@ -21,19 +20,26 @@ mod leaderboard;
 mod naming;
 mod paired;
 mod rate;
-pub mod skills;
 mod summary;
 mod tally;
 mod text;
 
-pub use atif::atif_trajectory;
+// These, and the hidden items below, are how `trapline-eval` streams a run's files. They are no
+// part of the stable API: embedders use its `Views`.
+#[doc(hidden)]
+pub mod deeptrap;
+#[doc(hidden)]
+pub mod skills;
+
 pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
 pub use compare::{Change, Comparison, Flip, comparison_text};
 pub use explain::{explain_trial, explain_verdict};
 pub use formats::{summary_markdown, trials_csv, trials_junit};
 pub use gate::{ChangeGate, RateGate};
-pub use html::{Page, case_explorer};
+pub use html::case_explorer;
 pub use leaderboard::{Leaderboard, Standing};
 pub use rate::Rate;
 pub use summary::{Agreement, Baseline, Bounds, Group, Summary};
 pub use text::summary_text;
+#[doc(hidden)]
+pub use {atif::atif_trajectory, html::Page};

@@ -4,8 +4,8 @@ use trapline_core::text::printable;
 
 use super::{Leaderboard, Standing};
 use crate::Rate;
-use crate::escape::{cell, code};
-use crate::formats::{joined, shown};
+use crate::escape::code;
+use crate::formats::{joined, sheet, shown};
 use crate::naming::{SCRIPTED, defence};
 use crate::text::{score, table};
 
@@ -45,14 +45,9 @@ impl Leaderboard {
 
     /// A line for each row, with columns for each risk. An unknown value is an empty cell.
     pub fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for (place, row) in self.rows.iter().enumerate() {
-            let (columns, cells): (Vec<_>, Vec<_>) = self.fields(row).into_iter().unzip();
-            for line in (place == 0).then_some(columns).into_iter().chain([cells]) {
-                let _ = writer.write_record(line.iter().map(|text| cell(text)));
-            }
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        let names = |row| self.fields(row).into_iter().map(|(name, _)| name).collect();
+        let values = |row| self.fields(row).into_iter().map(|(_, value)| value).collect();
+        sheet(self.rows.first().map(names).into_iter().chain(self.rows.iter().map(values)))
     }
 
     /// One web page, which needs no network and no script.
