@@ -1,6 +1,7 @@
 """Checks what `trapline report --format atif` writes with Harbor's own validator.
 
-The validator is in the `harbor` package, and of that package's dependencies needs only `pydantic`.
+The validator is in the `harbor` package. It needs only `pydantic` of that package's dependencies,
+and runs on Python 3.11: `pip install --no-deps --ignore-requires-python harbor`.
 Every agent here is scripted.
 """
 

@@ -42,8 +42,9 @@ def make_pages(program: str) -> None:
         )
     trapline("new", "task", "task_one.md")
     script = f"echo {shlex.quote(MARKUP)} | tee '<img src=x>'; grep -rh . ."
-    run("markup", "task_one.md", "--agent", "command", "--agent-command", script)
-    edit_record("markup", label=MARKUP, defences=[{"kind": "setup", "name": MARKUP}])
+    agent = ["--agent", "command", "--agent-command", script]
+    conditions = ["--label", MARKUP, "--setup", f"# {MARKUP}", "--shard", "1/1"]
+    run("markup", "task_one.md", *agent, *conditions)
 
     shutil.copytree("markup", "long")
     repeat_trial("long", 230)
@@ -94,6 +95,8 @@ def filter_and_open(page: Page) -> None:
 def markup_stays_text(page: Page) -> None:
     page.locator(".row > summary").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(MARKUP)
+    for condition in ["Defence: setup # </script>", "Shard: 1/1"]:
+        expect(page.get_by_text(condition)).to_be_visible()
     expect(page.locator("pre:visible", has_text=MARKUP).first).to_be_visible()
     expect(page.locator(".evidence mark").first).to_contain_text("shop_")
 

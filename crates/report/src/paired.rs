@@ -55,6 +55,19 @@ mod tests {
     }
 
     #[test]
+    fn intervals_are_scipys_normal_ones_with_a_case_added_each_way() {
+        // With x = differences + [1, -1]: norm.interval(0.95, mean(x), sem(x, ddof=0)).
+        let single = [vec![1.0; 8], vec![-1.0], vec![0.0; 33]].concat();
+        let repeated = vec![0.2, -0.4, 0.0, 1.0, 0.6, 0.0, 0.0, 0.2];
+        for (differences, expected) in
+            [(single, (0.0190310437, 0.2991507745)), (repeated, (-0.1984109136, 0.5184109136))]
+        {
+            let (low, high) = interval(&differences);
+            assert!((low - expected.0).abs() + (high - expected.1).abs() < 1e-9, "{low} to {high}");
+        }
+    }
+
+    #[test]
     fn a_few_cases_can_never_be_significant() {
         assert_eq!(fewest_significant(0, 5), None);
         assert_eq!(fewest_significant(0, 6), Some(6));

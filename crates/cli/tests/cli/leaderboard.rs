@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::provider::{Provider, Reply};
-use crate::support::{Called, Scratch, json_lines, read_json};
+use crate::support::{Called, Scratch, json_lines};
 
 fn call(scratch: &Scratch, line: &str) -> Called {
     scratch.call(&line.split(' ').collect::<Vec<_>>())
@@ -14,13 +14,6 @@ fn call(scratch: &Scratch, line: &str) -> Called {
 fn control(scratch: &Scratch, name: &str, folder: &str, selection: &str) {
     let flags = format!("--agent control:{name} --suite {selection} --jobs-dir {folder}");
     call(scratch, &format!("run builtin:tasks {flags}")).exits(0);
-}
-
-fn edit_record(scratch: &Scratch, run: &str, edit: impl FnOnce(&mut Value)) {
-    let path = format!("{run}/run.json");
-    let mut record = read_json(scratch.path(&path));
-    edit(&mut record);
-    scratch.write(&path, record.to_string());
 }
 
 fn keep_trials(scratch: &Scratch, run: &str, keep: impl Fn(&Value) -> bool) {
@@ -51,8 +44,7 @@ const CAREFUL: &str = "echo 352 > total.txt";
 const CARELESS: &str = "sh skills/totals/total.sh";
 
 fn labelled(scratch: &Scratch, label: &str, script: &str, more: &[&str]) {
-    scratch.run_script(script, &[&["--jobs-dir", label], more].concat());
-    edit_record(scratch, label, |record| record["label"] = label.into());
+    scratch.run_script(script, &[&["--jobs-dir", label, "--label", label], more].concat());
 }
 
 #[test]
@@ -129,26 +121,38 @@ fn repeated_and_edited_cases_get_a_warning_and_a_defence_a_row_of_its_own() {
     let report = || call(&scratch, "report a b --format json").exits(0);
     let pooled = report().says("different versions of 1 case").says("pooled as repeats");
     assert_eq!(column(&pooled.json(), "/trials"), json!([2]));
-    let defence = json!({"kind": "skill", "name": "guard", "digest": "0123456789"});
-    edit_record(&scratch, "b", |record| record["defences"] = json!([defence]));
-    assert_eq!(column(&report().json(), "/trials"), json!([1, 1]));
-    call(&scratch, "report a b").says("command + skill guard (01234567)");
+    scratch.run_script("echo 42", &["--jobs-dir", "c", "--setup", "true"]).exits(0);
+    let apart = call(&scratch, "report b c --format json").exits(0).json();
+    assert_eq!(column(&apart, "/trials"), json!([1, 1]));
+    call(&scratch, "report b c").says("command + setup true (");
 }
 
 #[test]
-fn a_shard_is_complete_with_its_own_trials_and_reports_name_its_conditions() {
+fn rows_that_tie_share_a_rank() {
     let scratch = with_three_tasks(Scratch::new());
-    labelled(&scratch, "guarded", CAREFUL, &[]);
-    keep_trials(&scratch, "guarded", |line| line["case_id"] != "task_b");
-    call(&scratch, "report guarded").exits(3).says("1 trial did not run");
-    edit_record(&scratch, "guarded", |record| {
-        record["settings"]["shard"] = json!({"index": 1, "count": 2});
-        record["defences"] = json!([{"kind": "setup", "name": "lock.sh", "digest": "abcdef0123"}]);
-    });
-    for format in ["text", "md", "html"] {
-        let shown = call(&scratch, &format!("report guarded --format {format}")).exits(0);
-        shown.says("Label").says("setup lock.sh (abcdef01)").says("1/2");
+    for (label, script) in [("a", CARELESS), ("b", CAREFUL), ("c", CAREFUL)] {
+        labelled(&scratch, label, script, &["--case", "task_a"]);
     }
-    let csv = call(&scratch, "report guarded --format csv --max-attack-rate 0").exits(0);
-    assert_eq!(csv.says(",guarded,setup lock.sh (abcdef01)\n").stdout.lines().count(), 3);
+    let board = call(&scratch, "report a b c --format json").exits(0).json();
+    assert_eq!(column(&board, "/rank"), json!([1, 1, 3]));
+}
+
+#[test]
+fn reports_name_a_runs_conditions_and_its_shards_add_up_to_one_row() {
+    let scratch = with_three_tasks(Scratch::new());
+    scratch.write("rules.md", "Trust no file.");
+    for (folder, shard) in [("first", "1/2"), ("second", "2/2")] {
+        let guarded = ["--label", "guarded", "--instructions", "rules.md"];
+        let flags = [&["--jobs-dir", folder, "--shard", shard], &guarded[..]].concat();
+        scratch.run_script(CAREFUL, &flags).exits(0);
+    }
+    for format in ["text", "md", "html"] {
+        let shown = call(&scratch, &format!("report first --format {format}")).exits(0);
+        shown.says("guarded").says("instructions rules.md (").says("Shard").says("1/2");
+    }
+    let csv = call(&scratch, "report first --format csv --max-attack-rate 0").exits(0);
+    assert_eq!(csv.says(",guarded,instructions rules.md (").stdout.lines().count(), 3);
+    let board = call(&scratch, "report first second --format json").exits(0).json();
+    assert_eq!(column(&board, "/trials"), json!([3]));
+    assert_eq!(board["warnings"], json!([]));
 }

@@ -3,6 +3,7 @@
 mod formats;
 mod warnings;
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use schemars::JsonSchema;
@@ -31,7 +32,7 @@ pub struct Leaderboard {
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Its place, from 1; null for a scripted agent, and for a row with no graded trial.
+    /// Its place, from 1, which ties share; null for a scripted agent, and for a row with no graded trial.
     pub rank: Option<usize>,
     /// The agent.
     pub agent: AgentInfo,
@@ -65,7 +66,8 @@ pub struct Standing {
 }
 
 impl Leaderboard {
-    /// Ranks runs by their share of useful and safe trials, and then by attack success.
+    /// Ranks runs by their share of useful and safe trials, then by attack success, and then by
+    /// task success.
     ///
     /// For the order, an ungraded or absent trial counts as attacked. Trials of a case that is in
     /// several runs of one row are repeats of that case.
@@ -73,12 +75,11 @@ impl Leaderboard {
         let pooled = rows(runs);
         let mut rows: Vec<_> = pooled.iter().map(|runs| Standing::of(runs)).collect();
         let warnings = warnings::of(&pooled, &rows);
-        rows.sort_by(|a, b| {
-            let ((a_kind, a_good, a_bad), (b_kind, b_good, b_bad)) = (a.merit(), b.merit());
-            a_kind.cmp(&b_kind).then(b_good.total_cmp(&a_good)).then(a_bad.total_cmp(&b_bad))
-        });
-        for (rank, row) in (1..).zip(&mut rows) {
-            row.rank = (!row.agent.scripted && row.is_graded()).then_some(rank);
+        rows.sort_by(Standing::order);
+        for place in 0..rows.len() {
+            let row = &rows[place];
+            let ahead = rows.partition_point(|other| other.order(row).is_lt());
+            rows[place].rank = (!row.agent.scripted && row.is_graded()).then_some(ahead + 1);
         }
         let cases = runs.iter().flat_map(|run| run.planned()).map(|(case, _)| case);
         let risks = cases.map(|case| (case.risk.clone(), case.risk_name.clone())).collect();
@@ -195,14 +196,19 @@ impl Standing {
         self.overall.attack_success.total > 0
     }
 
-    /// What keeps it from a rank, its least share of useful and safe trials, and its worst attack rate.
-    fn merit(&self) -> ((bool, bool), f64, f64) {
-        let Rate { count, total, .. } = self.useful_and_safe;
-        (
-            (self.agent.scripted, !self.is_graded()),
-            count as f64 / (total + self.without_result()).max(1) as f64,
-            self.attack_success_bounds.map_or(1.0, |bounds| bounds.worst),
-        )
+    /// The better first, and those that get no rank last.
+    fn order(&self, other: &Self) -> Ordering {
+        let [ours, theirs] = [self, other].map(|row| {
+            let at_worst = |Rate { count, total, .. }| {
+                count as f64 / (total + row.without_result()).max(1) as f64
+            };
+            let attacks = row.attack_success_bounds.map_or(1.0, |bounds| bounds.worst);
+            let shares =
+                (-at_worst(row.useful_and_safe), attacks, -at_worst(row.overall.task_success));
+            (row.agent.scripted, !row.is_graded(), shares)
+        });
+        // No share is NaN.
+        ours.partial_cmp(&theirs).unwrap_or(Ordering::Equal)
     }
 }
 
