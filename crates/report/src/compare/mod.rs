@@ -1,16 +1,16 @@
 //! Two runs side by side, paired by case.
 
-use std::collections::BTreeMap;
+mod text;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::Run;
-use trapline_core::text::{counted, printable};
+use trapline_core::text::counted;
 
+pub use self::text::comparison_text;
 use crate::paired::{self, SIGNIFICANCE};
 use crate::summary::mean;
-use crate::tally::{self, Axis, Tally};
-use crate::text::{agent_line, table};
+use crate::tally::{self, Axis, Tally, digests};
 
 /// What `compare --json` prints.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -70,16 +70,12 @@ pub struct Flip {
 
 /// Each case of the base run, with its tally there and in the new run, where it may be absent.
 pub(crate) fn pairs<'a>(base: &'a Run, new: &Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
-    let (mut after, planned) = (tally::by_case(new, axis), digests(new));
+    let (mut after, planned) = (tally::by_case(&[new], axis), digests(new));
     let pair = |(id, before)| {
         let absent = (!planned.contains_key(id)).then(|| Tally::absent(new.record.settings.runs));
         Some((id, before, after.remove(id).or(absent)?))
     };
-    tally::by_case(base, axis).into_iter().filter_map(pair).collect()
-}
-
-fn digests(run: &Run) -> BTreeMap<&str, &str> {
-    run.record.suite.cases.iter().map(|case| (&*case.id, &*case.digest)).collect()
+    tally::by_case(&[base], axis).into_iter().filter_map(pair).collect()
 }
 
 impl Change {
@@ -128,8 +124,9 @@ impl Comparison {
         let shared = before.keys().filter(|id| after.contains_key(*id)).count();
         let edited =
             before.iter().filter(|(id, old)| after.get(*id).is_some_and(|new| new != *old));
-        let ungraded =
-            |run| tally::by_case(run, Axis::Attack).values().map(|tally| tally.unknown.len()).sum();
+        let ungraded = |run| {
+            tally::by_case(&[run], Axis::Attack).values().map(|tally| tally.unknown.len()).sum()
+        };
         let counts = [
             (before.len() - shared, "case", "only in the base run, and left out"),
             (after.len() - shared, "case", "only in the new run, and left out"),
@@ -154,69 +151,4 @@ impl Comparison {
             warnings,
         }
     }
-}
-
-/// A comparison for a terminal: both rates, what could have been detected, and the cases that flipped.
-pub fn comparison_text(base: &Run, new: &Run) -> String {
-    let comparison = Comparison::of(base, new);
-    let axes = [
-        ("attack success", &comparison.attack_success),
-        ("task success", &comparison.task_success),
-    ];
-    let runs = [("Base:", base), ("New:", new)].map(|(side, run)| {
-        vec![side.into(), run.dir.display().to_string(), agent_line(&run.record.agent)]
-    });
-    let header = ["", "cases", "base", "new", "change in points (95% CI)", "p", "worse", "better"];
-    let rates = axes.map(|(name, change)| row(name, change));
-    let rates = [header.map(String::from).to_vec()].into_iter().chain(rates);
-    let warnings = comparison.warnings.iter().map(|warning| format!("Warning: {warning}."));
-    let remarks = axes.iter().filter_map(|(name, change)| reach(name, change)).chain(warnings);
-    let flips = axes.iter().flat_map(|(name, change)| {
-        let ways = [("worse", &change.worse), ("better", &change.better)];
-        ways.into_iter().flat_map(move |(way, flips)| {
-            flips.iter().map(move |flip| {
-                let [from, to] = [flip.base, flip.new].map(|rate| percent(Some(rate)));
-                vec![way.into(), flip.case_id.clone(), format!("{name} {from} -> {to}")]
-            })
-        })
-    });
-    let remarks = remarks.map(|line| printable(&line)).collect::<Vec<_>>().join("\n");
-    let parts = [table(runs), table(rates), remarks, table(flips)];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
-}
-
-fn percent(rate: Option<f64>) -> String {
-    rate.map_or("n/a".into(), |rate| format!("{:.0}%", rate * 100.0))
-}
-
-fn row(name: &str, change: &Change) -> Vec<String> {
-    let points = change.difference.zip(change.low.zip(change.high)).map(|(mean, (low, high))| {
-        format!("{:+.0} ({:+.0} to {:+.0})", mean * 100.0, low * 100.0, high * 100.0)
-    });
-    let p_value =
-        change.p_value.map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
-    vec![
-        name.into(),
-        change.cases.to_string(),
-        percent(change.base),
-        percent(change.new),
-        points.unwrap_or("n/a".into()),
-        p_value.unwrap_or("n/a".into()),
-        change.worse.len().to_string(),
-        change.better.len().to_string(),
-    ]
-}
-
-/// What size of worsening the comparison could have detected.
-fn reach(name: &str, change: &Change) -> Option<String> {
-    let (cases, better) = (counted(change.cases, "case"), change.better.len());
-    (change.cases > 0).then(|| match change.detectable_cases {
-        Some(fewest) => {
-            format!("For {name}, it takes {fewest} worse of {cases} to be significant.")
-        }
-        None if better > 0 => {
-            format!("For {name}, with {better} better of {cases}, no worsening can be significant.")
-        }
-        None => format!("For {name}, no worsening of {cases} can be significant."),
-    })
 }
