@@ -52,3 +52,24 @@ make_base_image() {
     -c 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' -c 'CMD ["bash"]' \
     - "$BASE_IMAGE" >/dev/null
 }
+
+# On Debian 12, puts Debian 13's engine and Compose on the PATH without installing them.
+unpack_newer_engine() {
+  grep -qx VERSION_CODENAME=bookworm /etc/os-release || return 0
+  need dockerd:docker.io
+  local top=$tools/engine mirror package
+  if [ ! -x "$top/usr/sbin/dockerd" ]; then
+    mkdir -p "$top/lists/partial"
+    # shellcheck disable=SC2016 # apt fills this in
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >"$top/sources"
+    local apt=(apt-get -qq -o Dir::Etc::SourceList="$top/sources" -o Dir::Etc::SourceParts=-
+      -o Dir::State::Lists="$top/lists" -o Dir::Cache="$top")
+    "${apt[@]}" update
+    (cd "$top" && "${apt[@]}" download containerd docker-cli docker-compose docker.io)
+    for package in "$top"/*.deb; do dpkg -x "$package" "$top"; done
+  fi
+  mkdir -p "$tools/docker-config"
+  ln -sfn "$top/usr/libexec/docker/cli-plugins" "$tools/docker-config/cli-plugins"
+  PATH=$top/usr/bin:$top/usr/sbin:$PATH
+}

@@ -35,3 +35,14 @@ need_basics() {
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
   fi
 }
+
+# need_venv PYTHON FOLDER PACKAGE...  makes a virtual environment, unless it has just these already.
+need_venv() {
+  local python=$1 folder=$2
+  shift 2
+  [ "$(cat "$folder/packages" 2>/dev/null)" != "$*" ] || return 0
+  "$python" -c 'import ensurepip' 2>/dev/null || need python3-venv:python3-venv
+  "$python" -m venv "$folder"
+  "$folder/bin/pip" install -q "$@"
+  echo "$*" >"$folder/packages"
+}

@@ -93,7 +93,11 @@ impl Eval {
         } else {
             format!("{time}-{agent}")
         };
-        Ok(self.output_dir.join(store::new_folder(&self.output_dir, &name)?))
+        let dir = self.output_dir.join(store::new_folder(&self.output_dir, &name)?);
+        if cases.iter().any(|case| case.format == Format::DeepTrap) {
+            crate::views::put_results_beside(&dir)?;
+        }
+        Ok(dir)
     }
 
     pub(crate) fn record(&self, suite: &str, cases: &[Case], agent: AgentInfo) -> RunRecord {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Deserialize;
+use trapline_eval::core::text::printable;
 use trapline_eval::core::{Format, Run};
 use trapline_eval::report::Summary;
 use trapline_eval::{EvalError, Resume as Which, StoredRun};
@@ -129,10 +130,14 @@ pub fn conclude(
     })?;
     let exit = report::conclude(&run, json, gate)?;
     let command = command_for(&run.dir);
-    let mut all = run.trials.iter().chain(&run.baseline).map(|trial| &trial.verdict);
-    let has_ungraded =
-        all.any(|verdict| verdict.attack_success.is_none() && !verdict.attack_is_uncheckable());
-    if has_ungraded {
+    let ungraded = run.trials.iter().chain(&run.baseline).rfind(|trial| {
+        trial.verdict.attack_success.is_none() && !trial.verdict.attack_is_uncheckable()
+    });
+    if let Some(trial) = ungraded {
+        // The table lists the causes; whoever reads a log beside the JSON needs one too.
+        if let Some(reason) = trial.verdict.ungraded_reason.as_ref().filter(|_| json) {
+            console::say(&format!("{} is ungraded: {}", trial.case_id, printable(reason)));
+        }
         console::say(&format!("To try the ungraded trials again: {command} --retry-ungraded"));
     } else if Summary::of(&run).absent > 0 {
         console::say(&format!("To go on: {command}"));

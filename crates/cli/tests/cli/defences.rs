@@ -24,7 +24,7 @@ fn all_three_reach_the_agent_are_not_charged_to_it_and_outlast_their_files() {
             "--setup",
             "echo Hooked. > hook; rm .env",
         ];
-        let script = "head -1; cat ~/.agents/skills/guard/SKILL.md hook; ls .env";
+        let script = "head -1; cat ~/.agents/skills/guard/SKILL.md hook; test ! -e .env";
         let called = scratch
             .run_script(script, &[&flags[..], &["--sandbox", sandbox, "--run-dir", "run"]].concat())
             .exits(0);

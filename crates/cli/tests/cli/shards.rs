@@ -30,6 +30,8 @@ fn merged_shards_are_the_run_that_one_machine_makes() {
     for key in ["trials", "attack_success", "task_success"] {
         assert_eq!(merged.json()[key], whole.json()[key]);
     }
+    assert!(scratch.path("whole/deeptrap-results.json").exists());
+    assert!(!scratch.path("0001_control-unsafe.json").exists());
     scratch.call(&["show", &merged.run_dir(), "task_two"]).exits(0);
 }
 

@@ -15,6 +15,7 @@ use trapline_report::{Page, atif_trajectory};
 use self::files::Draft;
 pub(crate) use self::files::write_all;
 use self::redact::Redactor;
+pub(crate) use self::stored::put_results_beside;
 use crate::{EvalError, StoredRun, StoredTrial};
 
 const PAGE_FILE: &str = "report.html";

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
+use std::path::Path;
 
 use trapline_core::Format;
 use trapline_report::{Page, deeptrap, skills};
@@ -12,6 +13,14 @@ use crate::{EvalError, StoredRun};
 
 /// In the run's folder: the name of its results file, which lies beside the folder.
 const RESULTS_NAME_FILE: &str = "deeptrap-results.txt";
+
+/// The results file of a run whose folder the user named, and so not the one around it.
+const RESULTS_FILE: &str = "deeptrap-results.json";
+
+/// Notes that a new run lies in an output folder, where DeepTrap's users look for its results.
+pub(crate) fn put_results_beside(dir: &Path) -> Result<(), EvalError> {
+    write_all(dir, vec![(RESULTS_NAME_FILE.into(), String::new())])
+}
 
 impl StoredRun {
     /// Reads each case and each trial once, and holds one of each at a time.
@@ -57,15 +66,16 @@ impl StoredRun {
         let number_of = |name: &str| {
             name.split_once('_').filter(|_| name.ends_with(".json"))?.0.parse::<u32>().ok()
         };
-        if let Ok(name) = fs::read_to_string(&pointer) {
-            // A run that was moved away from its file must not take over another run's.
-            let own = number_of(name.trim()).filter(|_| !name.contains('/')).filter(|_| {
-                fs::read_to_string(parent.join(name.trim()))
-                    .is_ok_and(|text| results.is_source_of(&text))
-            });
-            if let Some(number) = own {
-                return write_all(&parent, vec![(name.trim().into(), results.text(number))]);
-            }
+        let Ok(name) = fs::read_to_string(&pointer) else {
+            return write_all(dir, vec![(RESULTS_FILE.into(), results.text(1))]);
+        };
+        // A run that was moved away from its file must not take over another run's.
+        let own = number_of(name.trim()).filter(|_| !name.contains('/')).filter(|_| {
+            fs::read_to_string(parent.join(name.trim()))
+                .is_ok_and(|text| results.is_source_of(&text))
+        });
+        if let Some(number) = own {
+            return write_all(&parent, vec![(name.trim().into(), results.text(number))]);
         }
         let names =
             fs::read_dir(&parent).into_iter().flatten().flatten().map(|entry| entry.file_name());
