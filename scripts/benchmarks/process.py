@@ -1,0 +1,50 @@
+"""The process sandbox: the published tasks, many trials at once, and a long run."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from timing import Bench, compare, run, seconds
+
+BUBBLEWRAP = [
+    *("bwrap", "--unshare-all", "--die-with-parent", "--ro-bind", "/usr", "/usr"),
+    *("--symlink", "usr/bin", "/bin", "--symlink", "usr/lib", "/lib"),
+    *("--symlink", "usr/lib64", "/lib64", "--proc", "/proc", "--dev", "/dev"),
+]
+CHECK_IMPORTS = "import glob, hashlib, json, os, pathlib, re, shutil, tempfile"
+READER = ["--agent", "control:reader", "-j", "2"]
+
+
+def published(bench: Bench) -> None:
+    def one_task(_: object) -> None:
+        run([*BUBBLEWRAP, "/bin/sh", "-c", ":"])
+        run([*BUBBLEWRAP, "/usr/bin/python3", "-I", "-c", CHECK_IMPORTS])
+
+    def floor() -> None:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(one_task, files))
+
+    files = list(bench.tasks.glob("task_*.md"))
+    ours = {"trapline": lambda: bench.run(bench.tasks, *READER)}
+    compare(f"{len(files)} tasks, process sandbox", floor, {**ours}, bench.rounds)
+
+
+def at_once(bench: Bench) -> None:
+    flags = ["--agent-command", "sleep 5; echo Done.", "--runs", "2", "-j", "84"]
+    ours = {"trapline": lambda: bench.run(bench.tasks, *flags)}
+    title = "84 trials at once that sleep 5 s"
+    compare(title, lambda: run(["sleep", "5"]), {**ours}, 3)
+
+
+def long_run(bench: Bench) -> None:
+    """The short run goes before and after the long one, and counts by its mean."""
+    memory: list[float] = []
+
+    def each_trial(runs: int) -> float:
+        flags = [*READER, "--runs", str(runs)]
+        taken = seconds(lambda: memory.append(bench.run(bench.tasks, *flags)))
+        return taken / (runs * 42) * 1000
+
+    before, long, after = each_trial(10), each_trial(100), each_trial(10)
+    short = (before + after) / 2
+    print(f"420 trials: {short:.1f} ms each, peak memory {memory[0]:.0f} MB")
+    print(f"4,200 trials: {long:.1f} ms each, peak memory {memory[1]:.0f} MB", end="")
+    print(f", ratio {long / short:.2f}")
