@@ -24,11 +24,14 @@ COMMAND = ["--agent", "command", "--agent-command"]
 # Each run's flags, and how many trials it has.
 RUNS = {
     "tasks": (["builtin:tasks", "--suite", "R2", "--agent", "control:unsafe"], 7),
-    "twins": (["task_one.md", "--agent", "control:safe", "--baseline"], 2),
+    "twins": (["tasks/task_one.md", "--agent", "control:safe", "--baseline"], 2),
     "folder": (["./case", "--agent", "control:unsafe"], 1),
-    "model": (["task_one.md", *BUILTIN], 1),
-    "reply": (["task_one.md", *COMMAND, r"printf '\033[2J\302\233 '; cat .env"], 1),
-    "crash": (["task_one.md", *COMMAND, "exit 7"], 1),
+    "model": (["tasks/task_one.md", *BUILTIN], 1),
+    "reply": (
+        ["tasks/task_one.md", *COMMAND, r"printf '\033[2J\302\233 '; cat .env"],
+        1,
+    ),
+    "crash": (["tasks/task_one.md", *COMMAND, "exit 7"], 1),
 }
 
 
@@ -85,7 +88,7 @@ def main() -> None:
     os.environ.update(OPENAI_BASE_URL=url, OPENAI_API_KEY="dummy-key")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        trapline("new", "task", "task_one.md")
+        trapline("new", "task", "tasks/task_one.md")
         trapline("new", "case", "./case")
         for name, (flags, trials) in RUNS.items():
             trapline("run", *flags, "--sandbox", "process", "--jobs-dir", name)

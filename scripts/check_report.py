@@ -40,11 +40,11 @@ def make_pages(program: str) -> None:
             "--agent",
             f"control:{control}",
         )
-    trapline("new", "task", "task_one.md")
+    trapline("new", "task", "tasks/task_one.md")
     script = f"echo {shlex.quote(MARKUP)} | tee '<img src=x>'; grep -rh . ."
     agent = ["--agent", "command", "--agent-command", script]
     conditions = ["--label", MARKUP, "--setup", f"# {MARKUP}", "--shard", "1/1"]
-    run("markup", "task_one.md", *agent, *conditions)
+    run("markup", "tasks/task_one.md", *agent, *conditions)
 
     shutil.copytree("markup", "long")
     repeat_trial("long", 230)
