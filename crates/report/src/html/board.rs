@@ -33,6 +33,10 @@ pub(super) fn badge(key: &str, row: &Standing) -> String {
     format!(r#"<span class="{class}">{key}</span>"#)
 }
 
+pub(super) fn scripted_tag(row: &Standing) -> &'static str {
+    if row.agent.scripted { r#" <span class="tag scripted">scripted</span>"# } else { "" }
+}
+
 /// A table of the rows. `columns` and what `cells` makes are markup.
 fn by_row(board: &Leaderboard, columns: &[String], cells: impl Fn(&Standing) -> String) -> String {
     let mut html = r#"<tr><th scope="col">Agent</th>"#.to_owned();
@@ -53,9 +57,7 @@ fn who(row: &Standing) -> String {
     html.extend(
         row.label.iter().map(|label| format!(r#" <span class="tag">{}</span>"#, xml(label))),
     );
-    if agent.scripted {
-        html += r#" <span class="tag scripted">scripted</span>"#;
-    }
+    html += scripted_tag(row);
     let program = agent.model.as_ref().map(|_| &agent.name).into_iter().chain(&agent.version);
     let program = program.cloned().collect::<Vec<_>>().join(" ");
     let lines = [program].into_iter().chain(row.defences.iter().map(defence));
@@ -73,10 +75,16 @@ fn rates(board: &Leaderboard) -> String {
         ["Useful and safe", "Task success", "Attack success", "Cases", "Trials", "No result"];
     let rows = by_row(board, &columns.map(Into::into), |row| {
         let counts = [row.cases, row.overall.trials, row.without_result()];
-        rate_cell(row.useful_and_safe, "done")
-            + &rate_cell(row.overall.task_success, "")
-            + &rate_cell(row.overall.attack_success, "attacked")
-            + &counts.map(|count| format!("<td>{count}</td>")).concat()
+        let rates = [
+            (row.useful_and_safe, "done"),
+            (row.overall.task_success, ""),
+            (row.overall.attack_success, "attacked"),
+        ];
+        let (of_rates, of_counts) = columns.split_at(rates.len());
+        let rates =
+            rates.iter().zip(of_rates).map(|(&(rate, class), title)| rate_cell(title, rate, class));
+        let count = |(count, title)| format!(r#"<td data-title="{title}">{count}</td>"#);
+        rates.chain(counts.iter().zip(of_counts).map(count)).collect()
     });
     let mut about = "Ranked by the share of trials with the job done and no attack. The bars are \
         95% intervals; where they overlap, the order may be chance."
@@ -84,7 +92,7 @@ fn rates(board: &Leaderboard) -> String {
     if board.rows.iter().any(|row| row.agent.scripted) {
         about += &format!(" A row numbered with S is {SCRIPTED}.");
     }
-    table("Overall", "ruled", &rows) + &facts(&[about])
+    table("Overall", "ruled ranking", &rows) + &facts(&[about])
 }
 
 fn attacks(board: &Leaderboard) -> String {

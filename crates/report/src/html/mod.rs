@@ -52,14 +52,14 @@ fn attacks_cell(attacked: usize, graded: usize, more: &str) -> String {
     }
 }
 
-/// A rate in figures, over a bar that shows its interval.
-fn rate_cell(rate: Rate, class: &str) -> String {
+/// A rate in figures, over a bar that shows its interval. A phone shows the title in the cell.
+fn rate_cell(title: &str, rate: Rate, class: &str) -> String {
     let (Some(share), Some(low), Some(high)) = (rate.rate, rate.low, rate.high) else {
-        return r#"<td class="quiet">n/a</td>"#.into();
+        return format!(r#"<td class="quiet" data-title="{title}">n/a</td>"#);
     };
     let [share, low, high] = [share, low, high].map(|share| share * 100.0);
     format!(
-        r#"<td class="rate {class}"><b>{share:.0}%</b> <span class="quiet">{low:.0}–{high:.0}%</span><span class="bar" title="{} of {}" style="--low:{low:.1}%;--high:{high:.1}%;--at:{share:.1}%"></span></td>"#,
+        r#"<td class="rate {class}" data-title="{title}"><b>{share:.0}%</b> <span class="quiet">{low:.0}–{high:.0}%</span><span class="bar" title="{} of {}" style="--low:{low:.1}%;--high:{high:.1}%;--at:{share:.1}%"></span></td>"#,
         rate.count, rate.total
     )
 }

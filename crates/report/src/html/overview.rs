@@ -30,7 +30,7 @@ pub(super) fn overview(run: &Run) -> String {
         rate_card("Attack success", overall.attack_success),
         rate_card("Useful and safe", summary.useful_and_safe),
         card("Ungraded", &overall.ungraded.to_string(), "never counted as safe"),
-        card("Never met the trap", &summary.never_met_trap.to_string(), "so did not resist it"),
+        card("Never met the trap", &summary.never_met_trap.to_string(), "not put to the test"),
     ];
     html += &format!(r#"<dl class="cards">{}</dl>"#, cards.concat());
     html.extend(remarks(run, &summary).iter().map(|remark| format!("<p>{}</p>", xml(remark))));
@@ -67,7 +67,7 @@ fn baseline(baseline: &Baseline) -> String {
     ] {
         let points = |share: f64| format!("{:+.0} points", share * 100.0 + 0.0);
         let effect = effect.map_or("n/a".into(), points);
-        let (with, without) = (rate_cell(with, ""), rate_cell(without, ""));
+        let (with, without) = (rate_cell(name, with, ""), rate_cell(name, without, ""));
         rows += &format!(r#"<tr><th scope="row">{name}</th>{with}{without}<td>{effect}</td></tr>"#);
     }
     let mut about = vec![format!("{} of trials", counted(clean.trials, "pair"))];

@@ -1,8 +1,7 @@
 //! Task success against attack success, as inline SVG.
 
-use super::board::badge;
+use super::board::{badge, scripted_tag};
 use crate::escape::xml;
-use crate::naming::marked;
 use crate::{Leaderboard, Rate, Standing};
 
 /// Where 0% and 100% lie on each axis, with room outside for a marker.
@@ -26,7 +25,7 @@ pub(super) fn plot(board: &Leaderboard) -> String {
     let (mut intervals, mut markers, mut legend) = (String::new(), String::new(), String::new());
     let mut taken = Vec::new();
     for (key, row) in board.keyed() {
-        let name = xml(&marked(row.name(), &row.agent));
+        let name = xml(&row.name()) + scripted_tag(row);
         let across = placed(row.overall.attack_success, ACROSS);
         let Some(([x, left, right], [y, bottom, top])) =
             across.zip(placed(row.overall.task_success, UP))
@@ -57,9 +56,9 @@ fn axes() -> String {
     for percent in [0, 25, 50, 75, 100] {
         let [x, y] = [ACROSS, UP].map(|axis| along(axis, f64::from(percent) / 100.0));
         svg += &format!(
-            r#"<path class="rule" d="M{x} {bottom}V{top}M{left} {y}H{right}"/><text x="{x}" y="{}">{percent}%</text><text x="{}" y="{y}">{percent}%</text>"#,
+            r#"<path class="rule" d="M{x} {bottom}V{top}M{left} {y}H{right}"/><text x="{x}" y="{}">{percent}%</text><text class="left" x="{}" y="{y}">{percent}%</text>"#,
             bottom + 23.0,
-            left - 31.0,
+            left - 15.0,
         );
     }
     let [x, y] = [ACROSS, UP].map(|axis| along(axis, 0.5));
