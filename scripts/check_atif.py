@@ -14,7 +14,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-from harbor.utils.trajectory_validator import (  # type: ignore[import-untyped]
+from harbor.utils.trajectory_validator import (  # type: ignore[import-untyped, import-not-found, unused-ignore]
     TrajectoryValidator,
 )
 

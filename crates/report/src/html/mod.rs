@@ -21,7 +21,15 @@ const END: &str = "</body>\n</html>\n";
 
 /// A page up to its heading, inside `<main>`.
 fn begin(title: &str) -> String {
-    format!(include_str!("page.html"), title = xml(title), style = include_str!("page.css"))
+    let title = xml(title);
+    // Several suites' names are joined by bare commas.
+    let heading = title.replace(',', ",<wbr>");
+    format!(
+        include_str!("page.html"),
+        title = title,
+        heading = heading,
+        style = include_str!("page.css")
+    )
 }
 
 /// A line of small print.
