@@ -69,11 +69,14 @@ pub(super) fn readable(content: &Blob) -> Cow<'_, str> {
 /// Where a text is: its row, and its place among that row's texts.
 type Place = (usize, usize);
 
+/// A block's title, text and flags.
+type StoredBlock = (String, Place, String);
+
 /// The data of one row.
 #[derive(Default, Serialize)]
 struct Data {
-    /// Each heading, with the title, text and flags of its blocks.
-    sections: Vec<(&'static str, Vec<(String, Place, String)>)>,
+    /// Each heading, with its blocks.
+    sections: Vec<(&'static str, Vec<StoredBlock>)>,
     texts: Vec<String>,
     /// What to highlight in evidence.
     secrets: Vec<String>,
@@ -135,7 +138,7 @@ impl Row<'_> {
         format!("<script type=\"application/json\" id=\"row{}\">{json}</script>\n", self.number)
     }
 
-    fn stored(&mut self, block: &Block<'_>) -> (String, Place, String) {
+    fn stored(&mut self, block: &Block<'_>) -> StoredBlock {
         let Texts { rest, hasher, places } = &mut *self.shared;
         let key = hasher.hash_one((&block.text, block.long));
         let place = places.get(&key).copied().unwrap_or_else(|| {
