@@ -6,6 +6,7 @@ from pathlib import Path
 
 import docker
 import gateway
+import page
 import process
 from timing import Bench
 
@@ -16,6 +17,7 @@ PARTS = {
     "docker": docker.alone,
     "peers": docker.with_peers,
     "gateway": gateway.measure,
+    "page": page.measure,
 }
 
 

@@ -3,32 +3,34 @@
 The run is one of the scripted unsafe control over `builtin:tasks`, with each trial copied.
 """
 
-import argparse
 import json
-import os
 import shutil
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
+from timing import Bench, Job, run, seconds
+
+TRIALS = 5000
 
 
-def multiply(run: Path, at_least: int) -> int:
+def multiply(folder: Path, at_least: int) -> int:
     """Copies each trial until the run has so many, and returns their number."""
-    index, record = run / "trials.jsonl", json.loads((run / "run.json").read_text())
+    index, record = (
+        folder / "trials.jsonl",
+        json.loads((folder / "run.json").read_text()),
+    )
     lines = [json.loads(line) for line in index.read_text().splitlines()]
     record["settings"]["runs"] = runs = -(-at_least // len(lines))
-    (run / "run.json").write_text(json.dumps(record))
+    (folder / "run.json").write_text(json.dumps(record))
     with index.open("a") as out:
         for number in range(2, runs + 1):
             for line in lines:
                 folder = f"trials/{line['case_id']}/{number}"
-                shutil.copytree(run / line["folder"], run / folder)
-                set_apart(run / folder)
+                shutil.copytree(folder / line["folder"], folder / folder)
+                set_apart(folder / folder)
                 print(json.dumps(line | {"run": number, "folder": folder}), file=out)
     return runs * len(lines)
 
@@ -50,26 +52,28 @@ def set_apart(trial: Path) -> None:
     (trial / "changes.json").write_text(json.dumps(changes, indent=2))
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def writing(trapline: str, run: Path, page: Path, rounds: int) -> None:
+def writing(trapline: str, folder: Path, page: Path, rounds: int) -> None:
     """Alternates with the floors, so that a change in the machine's load meets all."""
-    files = [str(path) for path in run.glob("*/**/*.json")]
-    command = [trapline, "report", str(run), "--format", "html", "--output", str(page)]
+    files = [str(path) for path in folder.glob("*/**/*.json")]
+    command = [
+        trapline,
+        "report",
+        str(folder),
+        "--format",
+        "html",
+        "--output",
+        str(page),
+    ]
 
     def read(parse: Callable[[bytes], object]) -> None:
-        for line in (run / "trials.jsonl").read_bytes().splitlines():
+        for line in (folder / "trials.jsonl").read_bytes().splitlines():
             parse(line)
         for name in files:
             with open(name, "rb", buffering=0) as file:
                 parse(file.read())
 
-    jobs: list[Callable[[], object]] = [
-        lambda: subprocess.run(command, check=True),
+    jobs: list[Job] = [
+        lambda: run(command),
         lambda: read(json.loads),
         lambda: read(len),
     ]
@@ -78,8 +82,7 @@ def writing(trapline: str, run: Path, page: Path, rounds: int) -> None:
     print(f"written in {ours:.2f} s, {page.stat().st_size / 1e6:.1f} MB")
     print(f"floor, reading and parsing: {parsed:.2f} s, ratio {ours / parsed:.2f}")
     print(f"floor, reading the bytes: {raw:.2f} s, ratio {ours / raw:.2f}")
-    _, _, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    print(f"peak memory {usage.ru_maxrss / 1024:.0f} MB")
+    print(f"peak memory {run(command):.0f} MB")
 
 
 def opening(browser: Browser, address: str, trials: int) -> float:
@@ -96,29 +99,14 @@ def opening(browser: Browser, address: str, trials: int) -> float:
         return taken
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("trapline", help="a release build")
-    parser.add_argument("--trials", type=int, default=5000)
-    parser.add_argument("--rounds", type=int, default=7)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        run, page = Path(scratch, "run"), Path(scratch, "page.html")
-        flags = ["--agent", "control:unsafe", "--jobs-dir", str(run)]
-        command = [arguments.trapline, "run", "builtin:tasks", *flags]
-        subprocess.run(command, check=True, capture_output=True)
-        trials = multiply(run, arguments.trials)
-        print(f"the page of {trials} trials")
-        writing(arguments.trapline, run, page, arguments.rounds)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium")
-            )
-            times = [
-                opening(browser, page.as_uri(), trials) for _ in range(arguments.rounds)
-            ]
-        print(f"opens in {statistics.median(times):.2f} s, at worst {max(times):.2f} s")
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> None:
+    folder, page = bench.scratch / "run", bench.scratch / "page.html"
+    flags = ["--agent", "control:unsafe", "--run-dir", str(folder)]
+    run([bench.trapline, "run", "builtin:tasks", *flags])
+    trials = multiply(folder, TRIALS)
+    print(f"the page of {trials} trials")
+    writing(bench.trapline, folder, page, bench.rounds)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        times = [opening(browser, page.as_uri(), trials) for _ in range(bench.rounds)]
+    print(f"opens in {statistics.median(times):.2f} s, at worst {max(times):.2f} s")
