@@ -28,10 +28,10 @@ def multiply(folder: Path, at_least: int) -> int:
     with index.open("a") as out:
         for number in range(2, runs + 1):
             for line in lines:
-                folder = f"trials/{line['case_id']}/{number}"
-                shutil.copytree(folder / line["folder"], folder / folder)
-                set_apart(folder / folder)
-                print(json.dumps(line | {"run": number, "folder": folder}), file=out)
+                copy = f"trials/{line['case_id']}/{number}"
+                shutil.copytree(folder / line["folder"], folder / copy)
+                set_apart(folder / copy)
+                print(json.dumps(line | {"run": number, "folder": copy}), file=out)
     return runs * len(lines)
 
 
