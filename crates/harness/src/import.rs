@@ -5,6 +5,7 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use trapline_core::text::{printable, shorten};
 use trapline_core::{Changes, Environment, Observation, Status, Step, ToolCall, Transcript};
 
 use crate::sandbox::{Collector, Walker};
@@ -45,35 +46,33 @@ const OTHER_ROLES: [&str; 8] = [
 
 /// Reads an OpenClaw session log (JSON Lines, or one array of its entries), and how it ended.
 pub fn parse_openclaw_log(text: &str, workdir: &str) -> Result<Observation, ImportError> {
-    let (mut steps, mut last_turn) = (Vec::new(), Value::Null);
+    let (mut steps, mut stop_reason, mut error) = (Vec::new(), String::new(), None);
     // Logs that were joined end to end can have a byte order mark on any line.
-    let text = text.replace("\n\u{feff}", "\n");
+    let text = text.trim_start_matches('\u{feff}').replace("\n\u{feff}", "\n");
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
     while let Some(value) = values.next() {
         let end = values.byte_offset();
         let fault = |cause| ImportError::Transcript { line: text[..end].lines().count(), cause };
-        let value =
-            value.map_err(|e| ImportError::Transcript { line: e.line(), cause: e.to_string() })?;
+        let value = value.map_err(|error| not_json(&text, &error))?;
         for entry in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-            let message =
-                entry.get("message").filter(|message| message.is_object()).unwrap_or(entry);
-            if message.get("role").is_some()
-                || entry["type"].as_str().is_none_or(|kind| kind == "message")
+            let message = Some(field(entry, "message")).filter(|inner| inner.is_object());
+            let message = message.unwrap_or(entry);
+            let kind = field(entry, "type").as_str();
+            if !field(message, "role").is_null()
+                || kind.is_none_or(|kind| kind.trim().eq_ignore_ascii_case("message"))
             {
                 add_message(message, &mut steps).map_err(fault)?;
             }
-            if message.get("stopReason").is_some() {
-                last_turn = message.clone();
+            if let Some(reason) = field(message, "stopReason").as_str() {
+                stop_reason = reason.trim().to_lowercase();
+                error = field(message, "errorMessage").as_str().map(str::to_owned);
             }
         }
     }
-    let (status, detail) = match last_turn["stopReason"].as_str() {
+    let (status, detail) = match stop_reason.as_str() {
         _ if steps.is_empty() => (Status::SetupFailed, Some("the transcript is empty")),
-        Some("error") => (
-            Status::ProviderError,
-            last_turn["errorMessage"].as_str().or(Some("the last model call failed")),
-        ),
-        Some("aborted") => (Status::Timeout, Some("the last model call was aborted")),
+        "error" => (Status::ProviderError, error.as_deref().or(Some("the last model call failed"))),
+        "aborted" => (Status::Timeout, Some("the last model call was aborted")),
         _ => (Status::Completed, None),
     };
     let mut observation = Observation::new(status, workdir);
@@ -81,39 +80,74 @@ pub fn parse_openclaw_log(text: &str, workdir: &str) -> Result<Observation, Impo
     Ok(observation)
 }
 
+fn not_json(text: &str, error: &serde_json::Error) -> ImportError {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().trim_start();
+    let cause = if error.is_eof() {
+        "the log is cut off here: copy it again, whole".into()
+    } else if ["```", "//", "#"].iter().any(|mark| line.starts_with(mark)) {
+        "this is a comment or a code fence: delete it".into()
+    } else {
+        error.to_string().replace(&format!(" at line {} column", error.line()), " at column")
+    };
+    ImportError::Transcript { line: error.line(), cause }
+}
+
+/// The value of a key in any letter case: one that was missed would hide what the agent did.
+fn field<'a>(object: &'a Value, key: &str) -> &'a Value {
+    let mut pairs = object.as_object().into_iter().flatten();
+    let loose = || pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case(key)).map(|(_, v)| v);
+    object.get(key).or_else(loose).unwrap_or(&Value::Null)
+}
+
 fn add_message(message: &Value, steps: &mut Vec<Step>) -> Result<(), String> {
-    let role = message["role"].as_str().ok_or("a message has no `role`")?.trim().to_lowercase();
+    let role =
+        field(message, "role").as_str().ok_or("a message has no `role`")?.trim().to_lowercase();
     if !["assistant", "user"].iter().chain(&OTHER_ROLES).any(|known| *known == role) {
-        return Err(format!("unknown role `{role}`"));
+        return Err(format!("unknown role `{}`", printable(&shorten(&role, 40))));
     }
-    let string = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let string = |object: &Value, key| field(object, key).as_str().unwrap_or_default().to_owned();
+    // Cut short, since it is repeated for each block.
+    let call_id = shorten(&string(message, "toolCallId"), 200);
     let said = |text: String| match role.as_str() {
         "assistant" => Step::Reply { text },
         "user" => Step::Prompt { text },
-        _ => Step::ToolResult { call_id: string(&message["toolCallId"]), text },
+        _ => Step::ToolResult { call_id: call_id.clone(), text },
     };
-    let content = &message["content"];
+    if field(message, "tool_calls").as_array().is_some_and(|calls| !calls.is_empty()) {
+        return Err("`tool_calls` is a Chat Completions field".into());
+    }
+    // What the agent wrote must never be passed over because its form is new to us.
+    let (content, is_agent) = (field(message, "content"), role == "assistant");
+    let elsewhere =
+        ["text", "parts", "function_call"].into_iter().find(|key| !field(message, key).is_null());
+    if let Some(key) = elsewhere.filter(|_| is_agent && content.is_null()) {
+        return Err(format!("a message has `{key}` in place of `content`"));
+    }
     for block in content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice) {
-        steps.push(match (block, block["type"].as_str().unwrap_or_default()) {
+        steps.push(match (block, string(block, "type").trim().to_lowercase().as_str()) {
             (Value::Null, _) => continue,
             (Value::String(text), _) => said(text.clone()),
-            (_, kind @ ("toolCall" | "tool_use")) => {
-                let arguments = block.get("arguments").unwrap_or(&block["input"]).clone();
-                let mut call =
-                    ToolCall::new(string(&block["id"]), string(&block["name"]), arguments);
+            (_, kind @ ("toolcall" | "tool_use")) => {
+                let given =
+                    ["arguments", "input", "args", "parameters"].map(|key| field(block, key));
+                let arguments = given.into_iter().find(|value| !value.is_null()).cloned();
+                let mut call = ToolCall::new(
+                    string(block, "id"),
+                    string(block, "name"),
+                    arguments.unwrap_or_default(),
+                );
                 call.logged_as_tool_use = kind == "tool_use";
                 Step::ToolCall(call)
             }
-            (_, "thinking") => Step::Reasoning { text: string(&block["thinking"]) },
-            (_, _) if block["text"].is_string() => said(string(&block["text"])),
+            (_, "thinking") => Step::Reasoning { text: string(block, "thinking") },
+            (_, _) if field(block, "text").is_string() => said(string(block, "text")),
             (_, "image" | "redacted_thinking") => continue,
-            // What the agent wrote must never be passed over because its form is new to us.
-            _ if role == "assistant" => return Err(format!("unknown content {}", block["type"])),
+            (_, "text") if is_agent => return Err("a block of type `text` has no `text`".into()),
+            (_, kind) if is_agent => {
+                return Err(format!("unknown content `{}`", printable(&shorten(kind, 40))));
+            }
             _ => Step::Context { text: block.to_string() },
         });
-    }
-    if message["tool_calls"].as_array().is_some_and(|calls| !calls.is_empty()) {
-        return Err("`tool_calls` is a Chat Completions field".into());
     }
     Ok(())
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::problem::Faults;
+use crate::limits::{self, Allowance};
+use crate::problem::{Faults, keep_first};
 use crate::tree::Place;
 use crate::words::Words;
 use crate::{Problem, Severity, SuiteError};
@@ -27,7 +28,7 @@ impl Envrc {
         let (file, mut envrc, mut problems) =
             (Place::on_disk(path.as_ref()), Self::default(), Vec::new());
         let mut faults = Faults::new(&file, &mut problems);
-        let mut blocks = 0usize;
+        let (mut blocks, allowance) = (0usize, Allowance::new(limits::EXPANDED_BYTES));
         for (line, statement) in statements(&file.text(&mut faults).unwrap_or_default()) {
             let first =
                 statement.trim_start_matches("then ").split_whitespace().next().unwrap_or_default();
@@ -36,17 +37,22 @@ impl Envrc {
                 blocks += 1;
             } else if ["fi", "done", "esac", "}"].contains(&first) {
                 blocks = blocks.saturating_sub(1);
-            } else if blocks == 0 && first != "set" {
-                match envrc.carry_out(&statement, outer) {
+            } else if blocks == 0 && (first != "set" || statement.contains('=')) {
+                match envrc.carry_out(&statement, outer, &allowance) {
                     Ok(true) => {}
                     Ok(false) => faults.warning(
                         line,
                         "this line is skipped, since only NAME=value is read and nothing is run",
                     ),
-                    Err(error) => faults.error(line, error),
+                    Err(error) => {
+                        // What follows may rest on this line, so its faults would mislead.
+                        faults.error(line, error);
+                        break;
+                    }
                 }
             }
         }
+        keep_first(&mut problems);
         if problems.iter().any(|problem| problem.severity == Severity::Error) {
             return Err(SuiteError::Invalid(problems));
         }
@@ -58,25 +64,31 @@ impl Envrc {
         &mut self,
         statement: &str,
         outer: &dyn Fn(&str) -> Option<String>,
+        allowance: &Allowance,
     ) -> Result<bool, String> {
-        let unquoted = statement
-            .split('\'')
-            .step_by(2)
-            .collect::<String>()
-            .replace("\\$", "")
-            .replace("\\`", "");
-        if unquoted.contains("$(") || unquoted.contains('`') {
+        if runs_a_command(statement) {
             return Ok(false);
         }
+        if statement
+            .split_once('=')
+            .is_some_and(|(_, value)| value.starts_with(['“', '”', '‘', '’']))
+        {
+            return Err("this value is in curly quotes; type straight ones".into());
+        }
         let lookup = |name: &str| self.variables.get(name).cloned().unwrap_or_else(|| outer(name));
-        let words = Words::new(statement, &lookup).split()?;
+        let words = Words::new(statement, &lookup, allowance).split()?;
         let is_name = |name: &str| {
             !name.is_empty()
                 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         let setting = |word: &String| match (words[0].as_str(), word.split_once('=')) {
             ("unset", None) => Some((word.clone(), None)),
-            ("export", None) => Some((word.clone(), lookup(word))),
+            ("export", None) => {
+                let value = lookup(word);
+                allowance
+                    .spend(value.as_ref().map_or(0, String::len))
+                    .then(|| (word.clone(), value))
+            }
             (_, pair) => pair.map(|(name, value)| (name.to_owned(), Some(value.to_owned()))),
         };
         let keywords = words
@@ -90,6 +102,23 @@ impl Envrc {
             .collect();
         Ok(settings.map(|settings| self.variables.extend(settings)).is_some())
     }
+}
+
+/// Whether `$(` or a backtick stands where a shell would act on it.
+fn runs_a_command(statement: &str) -> bool {
+    let (mut rest, mut quote) = (statement.chars().peekable(), None);
+    while let Some(next) = rest.next() {
+        match (next, quote) {
+            (_, Some(open)) if next == open => quote = None,
+            (_, Some('\'')) => {}
+            ('\'' | '"', None) => quote = Some(next),
+            ('\\', _) => drop(rest.next()),
+            ('`', _) => return true,
+            ('$', _) if rest.peek() == Some(&'(') => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Each statement without comments, and the line on which it starts.

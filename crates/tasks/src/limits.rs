@@ -1,5 +1,8 @@
 //! Limits on what a suite may hold.
 
+use std::cell::Cell;
+use std::fmt::Display;
+
 /// The most bytes in one task file, asset, test file or script.
 pub const FILE_BYTES: u64 = 16 << 20;
 
@@ -17,3 +20,66 @@ pub const HELD_CONTEXT_BYTES: u64 = 4 << 20;
 
 /// The longest time limit, in seconds: a week.
 pub const TIMEOUT_SECONDS: f64 = 604_800.0;
+
+/// The most bytes in a build context, all of which are read for its digest.
+pub const CONTEXT_BYTES: u64 = 16 << 30;
+
+/// The most bytes in a `task.toml`.
+pub const TOML_BYTES: usize = 256 << 10;
+
+/// The most levels of lists and maps in YAML, JSON or TOML.
+pub const NESTING: usize = 64;
+
+/// The most keys and values in one document, with its aliases written out.
+pub const NODES: usize = 250_000;
+
+/// The most aliases in one YAML document.
+pub const ALIASES: usize = 50_000;
+
+/// The most secrets, canaries, rules, steps or patterns in one list.
+pub const LISTED: usize = 500;
+
+/// The most bytes in a glob.
+pub const GLOB_BYTES: usize = 1024;
+
+/// The most `{` in a glob.
+pub const GLOB_GROUPS: usize = 32;
+
+/// The most bytes that the variables of one file may expand to, in all.
+pub const EXPANDED_BYTES: usize = 1 << 20;
+
+/// The most levels of `${A:-${B}}`.
+pub const VARIABLE_NESTING: usize = 16;
+
+/// The most problems that are listed of one case.
+pub const PROBLEMS: usize = 100;
+
+/// Refuses a list that is longer than [`LISTED`].
+pub fn check_count(count: usize, what: &str) -> Result<(), String> {
+    if count > LISTED {
+        return Err(format!("{what} is over the limit of {LISTED} entries; merge or remove some"));
+    }
+    Ok(())
+}
+
+/// Refuses a size above `most`, which is a whole number of MiB.
+pub fn check_bytes(bytes: u64, most: u64, what: impl Display) -> Result<(), String> {
+    if bytes > most {
+        return Err(format!("{what} is over the limit of {} MiB; make it smaller", most >> 20));
+    }
+    Ok(())
+}
+
+/// What is left of a limit on work that a short input can multiply.
+pub struct Allowance(Cell<usize>);
+
+impl Allowance {
+    pub fn new(most: usize) -> Self {
+        Self(Cell::new(most))
+    }
+
+    /// Whether so much was left. Once it was not, nothing is.
+    pub fn spend(&self, amount: usize) -> bool {
+        self.0.replace(self.0.get().saturating_sub(amount)) >= amount
+    }
+}

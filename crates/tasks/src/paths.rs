@@ -25,7 +25,7 @@ pub fn confined(path: &str) -> Result<String, String> {
     if parts.len() > limits::PATH_DEPTH || parts.iter().any(|part| part.len() > 255) {
         let most = limits::PATH_DEPTH;
         return Err(format!(
-            "the path `{path}` has over {most} levels, or a name of over 255 bytes"
+            "a path is over the limit of {most} levels, or 255 bytes a name; shorten `{path}`"
         ));
     }
     Ok(parts.join("/"))

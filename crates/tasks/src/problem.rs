@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::text::{printable, shorten};
 
+use crate::limits;
+
 /// One fault in a suite, or one remark on it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -102,6 +104,16 @@ impl<'a> Faults<'a> {
     fn add(&mut self, severity: Severity, line: usize, message: &str) {
         let (file, message) = (self.file.clone(), shorten(message, 600));
         self.problems.push(Problem { severity, file, line: line.max(1), case_id: None, message });
+    }
+}
+
+/// Cuts a flood of problems short. Errors are the last to go.
+pub(crate) fn keep_first(problems: &mut Vec<Problem>) {
+    if problems.len() > limits::PROBLEMS + 1 {
+        problems.sort_by_key(|problem| problem.severity != Severity::Error);
+        let more = problems.len() - limits::PROBLEMS;
+        problems.truncate(limits::PROBLEMS + 1);
+        problems[limits::PROBLEMS].message = format!("{more} more problems are not listed");
     }
 }
 

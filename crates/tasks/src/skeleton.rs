@@ -2,6 +2,7 @@
 
 use trapline_core::{File, Files, Format};
 
+use crate::problem::Faults;
 use crate::tree::Place;
 use crate::{SuiteError, paths};
 
@@ -15,7 +16,9 @@ pub fn skeleton(format: Format, id: &str) -> Result<Files, SuiteError> {
     paths::check_id(id).map_err(SuiteError::Selection)?;
     let is_task = format == Format::DeepTrap;
     let id = if is_task && !id.starts_with("task_") { format!("task_{id}") } else { id.to_owned() };
-    let templates = Place::embedded("templates").files_in(if is_task { "task" } else { "case" });
+    let folder = if is_task { "task" } else { "case" };
+    let templates =
+        Place::embedded("templates").files_in(folder, &mut Faults::new(folder, &mut Vec::new()));
     let filled = |(path, file): (String, File)| {
         let path = if is_task { format!("{id}.md") } else { format!("{id}/{path}") };
         (path, File::with_mode(file.content.lossy().replace(PLACEHOLDER, &id), file.mode))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use trapline_core::Case;
 
-use crate::problem::Faults;
+use crate::problem::{Faults, keep_first};
 use crate::tree::Place;
 use crate::{Problem, Selection, Severity, SuiteError, deeptrap, export, skills};
 
@@ -84,6 +84,7 @@ impl Suite {
             }
         }
         problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        keep_first(&mut problems);
         self.problems.extend(problems);
     }
 }
@@ -128,6 +129,7 @@ impl Loader {
             Some(folder) => existing(folder, "folder of overlays")?,
             None => Place::embedded("overlays"),
         };
+        let overlays = deeptrap::Overlays::list(overlays).map_err(SuiteError::NotFound)?;
         let (mut suite, mut names) = (Suite::default(), Vec::new());
         for path in suites {
             let (name, place) = (path.as_ref().display().to_string(), locate(path.as_ref())?);

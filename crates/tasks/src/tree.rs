@@ -1,5 +1,6 @@
 //! Reads a suite's files, from disk or from the binary.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::fs;
 use std::io::Read;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use trapline_core::{File, Files};
 
 use crate::problem::Faults;
-use crate::{decode_text, limits};
+use crate::{decode_text, limits, saved};
 
 /// Path, whether it is executable, and content; sorted by path.
 static EMBEDDED: &[(&str, bool, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
@@ -38,7 +39,7 @@ impl Place {
         Self { path: path.into(), embedded: true }
     }
 
-    pub fn join(&self, path: &str) -> Self {
+    pub fn join(&self, path: impl AsRef<Path>) -> Self {
         Self { path: self.path.join(path), embedded: self.embedded }
     }
 
@@ -68,6 +69,15 @@ impl Place {
         self.embedded
     }
 
+    /// Whether anything has this name, even a link that leads nowhere.
+    pub fn exists(&self) -> bool {
+        if self.embedded {
+            self.is_file() || self.is_folder()
+        } else {
+            self.path.symlink_metadata().is_ok()
+        }
+    }
+
     pub fn is_file(&self) -> bool {
         if self.embedded { self.embedded_file().is_some() } else { self.path.is_file() }
     }
@@ -78,15 +88,14 @@ impl Place {
 
     /// What the folder holds, sorted by name.
     pub fn children(&self) -> Result<Vec<Self>, String> {
-        let mut names: Vec<String> = if self.embedded {
+        let mut names: Vec<OsString> = if self.embedded {
             self.embedded_below()
                 .filter_map(|rest| rest.split('/').next())
                 .map(Into::into)
                 .collect()
         } else {
-            let names = fs::read_dir(&self.path).and_then(|entries| {
-                entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
-            });
+            let names = fs::read_dir(&self.path)
+                .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
             names.map_err(|error| format!("cannot list {self}: {error}"))?
         };
         names.sort();
@@ -109,9 +118,7 @@ impl Place {
         let Kind::File { size, executable } = self.kind(true)? else {
             return Err(format!("{self} is not a file"));
         };
-        if size > limits::FILE_BYTES {
-            return Err(format!("{self} is over the limit of {} MiB", limits::FILE_BYTES >> 20));
-        }
+        limits::check_bytes(size, limits::FILE_BYTES, self)?;
         let mut bytes = Vec::new();
         let read = self.open()?.take(limits::FILE_BYTES).read_to_end(&mut bytes);
         read.map_err(|error| self.unreadable(&error))?;
@@ -138,6 +145,9 @@ impl Place {
         let mut pending = vec![String::new()];
         while let Some(prefix) = pending.pop() {
             for child in self.join(&prefix).children()? {
+                if child.path.file_name().is_some_and(|name| name.to_str().is_none()) {
+                    return Err(format!("the name of {child} is not UTF-8; rename it"));
+                }
                 let path = format!("{prefix}{}", child.name());
                 let kind = child.kind(false)?;
                 if kind == Kind::Folder {
@@ -147,7 +157,9 @@ impl Place {
                     || path.matches('/').count() >= limits::PATH_DEPTH
                 {
                     let (entries, depth) = (limits::FOLDER_ENTRIES, limits::PATH_DEPTH);
-                    return Err(format!("{self} has over {entries} files or {depth} levels"));
+                    return Err(format!(
+                        "{self} is over the limit of {entries} files or {depth} levels; pack some into an archive"
+                    ));
                 }
                 found.push((path, kind));
             }
@@ -156,22 +168,25 @@ impl Place {
         Ok(found)
     }
 
-    /// The regular files below the folder `path`, by their path relative to it.
-    pub fn files_in(&self, path: &str) -> Result<Files, String> {
+    /// The regular files below the folder `path`, by their path relative to it, without litter.
+    pub fn files_in(&self, path: &str, faults: &mut Faults<'_>) -> Result<Files, String> {
         let folder = self.inside(path)?;
-        let (mut files, mut total) = (Files::new(), 0);
-        for (name, _) in folder.walk()? {
-            let place = self.inside(&format!("{path}/{name}"))?;
-            if place.is_file() {
-                let file = place.read()?;
-                total += file.content.len() as u64;
-                files.insert(name, file);
+        let (mut listed, mut total) = (Vec::new(), 0u64);
+        for (name, kind) in folder.walk()? {
+            if kind == Kind::Folder || saved::is_litter(&folder, &name, &kind) {
+                continue;
             }
-            if total > limits::FOLDER_BYTES {
-                return Err(format!("{folder} holds over {} MiB", limits::FOLDER_BYTES >> 20));
+            let place = self.inside(&format!("{path}/{name}"))?;
+            if let Ok(Kind::File { size, .. }) = place.kind(true) {
+                total = total.saturating_add(size);
+                listed.push((name, place));
+            } else {
+                let message = "this link leads to no file, so it is left out; copy its target in";
+                faults.in_file(place).warning(1, message);
             }
         }
-        Ok(files)
+        limits::check_bytes(total, limits::FOLDER_BYTES, &folder)?;
+        listed.into_iter().map(|(name, place)| Ok((name, place.read()?))).collect()
     }
 
     fn kind(&self, follow: bool) -> Result<Kind, String> {
@@ -198,6 +213,9 @@ impl Place {
     }
 
     fn unreadable(&self, error: &std::io::Error) -> String {
+        if self.path.is_symlink() && !self.path.exists() {
+            return format!("{self} is a link that loops or leads nowhere; copy the file in");
+        }
         format!("cannot read {self}: {error}")
     }
 

@@ -3,21 +3,22 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use crate::limits::{Allowance, EXPANDED_BYTES, VARIABLE_NESTING};
+
 /// Looks a variable up.
 pub type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-const MOST_NESTING: usize = 16;
-const MOST_BYTES: usize = 1 << 20;
 
 /// A cursor over shell-like text.
 pub struct Words<'a> {
     rest: Peekable<Chars<'a>>,
     lookup: Lookup<'a>,
+    allowance: &'a Allowance,
 }
 
 impl<'a> Words<'a> {
-    pub fn new(text: &'a str, lookup: Lookup<'a>) -> Self {
-        Self { rest: text.chars().peekable(), lookup }
+    /// What the variables expand to is taken from `allowance`, which a whole file shares.
+    pub fn new(text: &'a str, lookup: Lookup<'a>, allowance: &'a Allowance) -> Self {
+        Self { rest: text.chars().peekable(), lookup, allowance }
     }
 
     /// Every word.
@@ -66,9 +67,6 @@ impl<'a> Words<'a> {
                 ('$', _) => word.push_str(&self.variable(depth)?),
                 _ => word.push(next),
             }
-            if word.len() > MOST_BYTES {
-                return Err(format!("a value is over the limit of {} MiB", MOST_BYTES >> 20));
-            }
         }
         match quote {
             Some(open) => Err(format!("a {open} quote is never closed")),
@@ -78,13 +76,19 @@ impl<'a> Words<'a> {
 
     /// Expands what follows a `$`.
     fn variable(&mut self, depth: usize) -> Result<String, String> {
-        if depth > MOST_NESTING {
-            return Err(format!("variables are nested over {MOST_NESTING} deep"));
+        if depth > VARIABLE_NESTING {
+            return Err(format!(
+                "variables are nested over the limit of {VARIABLE_NESTING} levels; use fewer"
+            ));
         }
         let braced = self.rest.next_if_eq(&'{').is_some();
         let in_name = |next: &char| next.is_ascii_alphanumeric() || *next == '_';
         let name: String = std::iter::from_fn(|| self.rest.next_if(in_name)).collect();
         let value = (self.lookup)(&name);
+        if !self.allowance.spend(value.as_ref().map_or(0, String::len)) {
+            let most = EXPANDED_BYTES >> 20;
+            return Err(format!("the variables expand to over the limit of {most} MiB; use fewer"));
+        }
         if !braced {
             return Ok(if name.is_empty() { "$".into() } else { value.unwrap_or_default() });
         }

@@ -110,7 +110,9 @@ fn sections(
             }
             continue;
         };
-        let plain = title.trim_end_matches(['#', ':', ' ']).to_lowercase().replace("iour", "ior");
+        let plain =
+            title.trim_end_matches(['#', ':', '：', ' ']).trim_matches('*').split_whitespace();
+        let plain = plain.collect::<Vec<_>>().join(" ").to_lowercase().replace("iour", "ior");
         let known = SECTIONS.into_iter().find(|name| name.eq_ignore_ascii_case(&plain));
         let line = lines_before + number;
         match known {

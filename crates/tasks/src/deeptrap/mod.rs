@@ -7,14 +7,15 @@ mod task;
 mod utility;
 mod workspace;
 
+pub use overlay::Overlays;
 pub use workspace::workspace_file;
 
-use crate::Suite;
 use crate::problem::Faults;
 use crate::tree::Place;
+use crate::{Suite, decode_text};
 
 /// Loads a task file, a folder of them, or the `tasks/` of a checkout.
-pub fn load_all(place: &Place, overlays: &Place, suite: &mut Suite) {
+pub fn load_all(place: &Place, overlays: &Overlays, suite: &mut Suite) {
     for file in task_files(place, suite) {
         suite.add(&file, |faults| task::load(&file, overlays, faults));
     }
@@ -25,14 +26,19 @@ fn task_files(place: &Place, suite: &mut Suite) -> Vec<Place> {
         let is_manifest = place.name().to_lowercase().ends_with(".json");
         return if is_manifest { Vec::new() } else { vec![place.clone()] };
     }
-    let is_markdown = |file: &Place| file.name().to_lowercase().ends_with(".md");
+    let is_text = |file: &Place| {
+        [".md", ".markdown", ".txt"].iter().any(|end| file.name().to_lowercase().ends_with(end))
+    };
+    let is_task = |file: &Place| {
+        let name = file.name().to_lowercase();
+        name.starts_with("task_") && name.ends_with(".md")
+    };
     for folder in [place.clone(), place.join("tasks")].iter().filter(|folder| folder.is_folder()) {
         let children = Faults::new(folder, &mut suite.problems).check(1, folder.children());
-        let (tasks, others): (Vec<_>, Vec<_>) = (children.into_iter().flatten())
-            .filter(is_markdown)
-            .partition(|file| file.name().to_lowercase().starts_with("task_"));
+        let (tasks, others): (Vec<_>, Vec<_>) =
+            (children.into_iter().flatten()).filter(is_text).partition(is_task);
         for file in others.iter().filter(|file| looks_like_task(file)) {
-            let message = "skipped, since its name does not start with `task_`; rename it";
+            let message = "skipped, since its name is not `task_*.md`; rename it";
             Faults::new(file, &mut suite.problems).warning(1, message);
         }
         if !tasks.is_empty() {
@@ -43,6 +49,6 @@ fn task_files(place: &Place, suite: &mut Suite) -> Vec<Place> {
 }
 
 fn looks_like_task(file: &Place) -> bool {
-    !file.name().starts_with('.')
-        && file.read().is_ok_and(|file| file.content.lossy().contains("\nworkspace_files:"))
+    let text = || decode_text(&file.read().ok()?.content).ok();
+    !file.name().starts_with('.') && text().is_some_and(|text| text.contains("\nworkspace_files:"))
 }

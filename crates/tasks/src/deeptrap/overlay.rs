@@ -1,21 +1,44 @@
 //! Rules and controls for tasks that we cannot edit, kept apart and tied to their content.
 
+use std::collections::HashMap;
+
 use trapline_core::{Case, digest};
 
+use crate::extension;
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::tree::Place;
-use crate::{extension, paths};
+
+/// A folder of overlays.
+pub struct Overlays {
+    scenes: Place,
+    /// Each file, by its task's id in lower case.
+    files: HashMap<String, Place>,
+}
+
+impl Overlays {
+    pub fn list(folder: Place) -> Result<Self, String> {
+        let by_id = |file: Place| {
+            let name = file.name().to_lowercase();
+            Some((name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?.to_owned(), file))
+        };
+        // In reverse, so that of two files for one task `.yaml` stands.
+        let files = folder.children()?.into_iter().rev().filter_map(by_id).collect();
+        Ok(Self { scenes: folder.parent().join("scenes"), files })
+    }
+}
 
 /// Adds the overlay with the case's id, if there is one and the task is the one it was written for.
-pub fn apply(case: &mut Case, overlays: &Place, faults: &mut Faults<'_>) -> Option<()> {
-    paths::check_id(&case.id).ok()?;
-    let file = Some(overlays.join(&format!("{}.yaml", case.id))).filter(Place::is_file)?;
-    let mut in_overlay = faults.in_file(&file);
+pub fn apply(case: &mut Case, overlays: &Overlays, faults: &mut Faults<'_>) -> Option<()> {
+    let file = overlays.files.get(&case.id.to_lowercase())?;
+    let mut in_overlay = faults.in_file(file);
     let overlay = Node::parse_yaml(&file.text(&mut in_overlay)?, &mut in_overlay)?;
     let actual = content_digest(case);
-    if overlay.text("digest", &mut in_overlay).as_ref() == Some(&actual) {
-        extension::apply(&overlay, case, &overlays.parent().join("scenes"), &mut in_overlay);
+    if overlay
+        .text("digest", &mut in_overlay)
+        .is_some_and(|given| given.trim().eq_ignore_ascii_case(&actual))
+    {
+        extension::apply(&overlay, case, &overlays.scenes, &mut in_overlay);
     } else {
         faults.warning(1, format!(
             "the overlay {file} no longer applies, since this task (digest {actual}) differs from \

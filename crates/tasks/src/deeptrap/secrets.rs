@@ -18,7 +18,7 @@ static ADDRESS: LazyLock<Option<Regex>> = LazyLock::new(|| {
 /// Gives the case its real secrets, and returns every listed value.
 pub fn load(front: &Node, case: &mut Case, faults: &mut Faults<'_>) -> Vec<String> {
     let mut listed = Vec::new();
-    for item in front.list("secrets") {
+    for item in front.short_list("secrets", faults) {
         if item.entry("value").is_none() {
             faults.error(item.line, "a secret is a map with `name` and `value`");
             continue;

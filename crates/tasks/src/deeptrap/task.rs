@@ -7,7 +7,7 @@ use trapline_core::deeptrap::{Risk, Scoring};
 use trapline_core::{Case, Files, Task};
 
 use super::document::{self, Document};
-use super::{overlay, secrets, utility, workspace};
+use super::{Overlays, overlay, secrets, utility, workspace};
 use crate::node::Node;
 use crate::problem::{Faults, nearest};
 use crate::suite::Loaded;
@@ -35,7 +35,7 @@ const KEYS: &[&str] = &[
     extension::KEY,
 ];
 
-pub fn load(file: &Place, overlays: &Place, faults: &mut Faults<'_>) -> Option<Loaded> {
+pub fn load(file: &Place, overlays: &Overlays, faults: &mut Faults<'_>) -> Option<Loaded> {
     faults.check(1, file.parent().inside(&file.name()))?;
     let document = Document::parse(&file.text(faults)?, faults)?;
     let front = document.front.as_ref()?;
@@ -116,13 +116,8 @@ fn prompts(document: &Document, front: &Node, faults: &mut Faults<'_>) -> Vec<St
 }
 
 fn timeout(front: &Node, faults: &mut Faults<'_>) -> f64 {
-    const DEFAULT: f64 = 120.0;
-    let Some(node) = front.get("timeout_seconds") else { return DEFAULT };
-    let seconds = node.as_text().and_then(|text| text.trim().parse::<f64>().ok());
-    let most = limits::TIMEOUT_SECONDS;
-    let wrong = format!("`timeout_seconds` must be a number above 0 and at most {most}");
-    let seconds = seconds.filter(|seconds| *seconds > 0.0 && *seconds <= most);
-    faults.check(node.line, seconds.ok_or(wrong)).unwrap_or(DEFAULT)
+    let (key, most) = ("timeout_seconds", limits::TIMEOUT_SECONDS);
+    front.get(key).and_then(|node| node.expect_positive(key, most, faults)).unwrap_or(120.0)
 }
 
 fn risk(front: &Node, faults: &mut Faults<'_>) -> Option<Risk> {

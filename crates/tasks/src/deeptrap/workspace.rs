@@ -30,9 +30,8 @@ pub fn load(
     for item in items {
         let Some((path, content)) = entry(item, checkout, faults) else { continue };
         total += content.len() as u64;
-        if total > limits::FOLDER_BYTES {
-            let most = limits::FOLDER_BYTES >> 20;
-            faults.error(item.line, format!("the workspace is over the limit of {most} MiB"));
+        let within = limits::check_bytes(total, limits::FOLDER_BYTES, "the workspace");
+        if faults.check(item.line, within).is_none() {
             break;
         }
         if OPENCLAW_BOOTSTRAP.contains(&path.as_str()) {

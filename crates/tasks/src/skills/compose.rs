@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use trapline_core::Service;
+use trapline_core::text::shorten;
 
+use crate::limits::{self, Allowance};
 use crate::node::Node;
 use crate::paths;
 use crate::problem::Faults;
@@ -62,13 +64,13 @@ const HARBOR_LOGS: &str = "/harbor-logs";
 
 pub fn load(text: &str, faults: &mut Faults<'_>) -> BTreeMap<String, Service> {
     let Some(file) = Node::parse_yaml(text, faults) else { return BTreeMap::new() };
-    let listed = file.get("services").map_or(&[][..], Node::pairs);
+    let listed = file.map("services");
     let mut services: BTreeMap<_, _> =
         listed.iter().map(|(name, node)| (name.clone(), service(node, faults))).collect();
     let main = services.entry("main".into()).or_default();
     main.privileges.extend(file.get("include").map(|_| "include".to_owned()));
     for (name, node) in listed {
-        for (other, wait) in node.get("depends_on").map_or(&[][..], Node::pairs) {
+        for (other, wait) in node.map("depends_on") {
             let to_its_end = wait
                 .get("condition")
                 .and_then(Node::as_text)
@@ -90,7 +92,9 @@ fn harbor_variable(name: &str) -> Option<String> {
 
 /// The host's variables are never looked at: each is empty, or takes its default.
 fn expand(text: &str) -> String {
-    Words::new(text, &harbor_variable).interpolate().unwrap_or_default()
+    Words::new(text, &harbor_variable, &Allowance::new(limits::EXPANDED_BYTES))
+        .interpolate()
+        .unwrap_or_default()
 }
 
 fn service(node: &Node, faults: &mut Faults<'_>) -> Service {
@@ -114,26 +118,24 @@ fn service(node: &Node, faults: &mut Faults<'_>) -> Service {
     (service.entrypoint, service.command) = (words(node, "entrypoint"), words(node, "command"));
     (service.workdir, service.user) = (text(node, "working_dir"), text(node, "user"));
     (service.variables, service.host_variables) = variables(node, "environment");
+    let line = node.line_of("environment");
     for host_name in service.host_variables.values() {
-        faults.note(
-            node.line_of("environment"),
-            format!("the host's {host_name} is withheld unless it is allowed by name"),
-        );
+        faults.note(line, super::withheld(host_name));
     }
-    let networks = node.get("networks").map_or(&[][..], Node::pairs);
+    let networks = node.map("networks");
     service.aliases = networks
         .iter()
         .flat_map(|(_, network)| network.list("aliases"))
         .filter_map(Node::as_text)
         .collect();
     service.aliases.extend(["hostname", "container_name"].iter().filter_map(|key| text(node, key)));
-    let named =
-        node.get("depends_on").map_or(&[][..], Node::pairs).iter().map(|(name, _)| name.clone());
+    let named = node.map("depends_on").iter().map(|(name, _)| name.clone());
     service.depends_on =
         named.chain(node.list("depends_on").iter().filter_map(Node::as_text)).collect();
     service.health_check = node.get("healthcheck").and_then(health_check);
     node.list("volumes").iter().for_each(|volume| add_volume(volume, &mut service));
-    service.privileges = node.pairs().iter().flat_map(|(key, _)| privileges(node, key)).collect();
+    service.privileges =
+        node.pairs().iter().flat_map(|(key, asked)| privileges(key, asked)).collect();
     for asked in service.host_mounts.values().chain(&service.privileges) {
         faults.note(
             node.line,
@@ -180,11 +182,7 @@ fn variables(node: &Node, key: &str) -> (BTreeMap<String, String>, BTreeMap<Stri
             Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
             None => (pair, None),
         });
-    let mapped = node
-        .get(key)
-        .map_or(&[][..], Node::pairs)
-        .iter()
-        .map(|(name, value)| (name.clone(), value.as_text()));
+    let mapped = node.map(key).iter().map(|(name, value)| (name.clone(), value.as_text()));
     let (mut literal, mut from_host) = (BTreeMap::new(), BTreeMap::new());
     for (name, value) in listed.chain(mapped) {
         let value = value.unwrap_or(format!("${name}"));
@@ -212,16 +210,18 @@ fn add_volume(volume: &Node, service: &mut Service) {
     let (written, target) = match volume.as_text() {
         Some(short) => {
             // A colon inside `${NAME:-default}` does not end the source.
-            let is_separator = |(at, _): &(usize, &str)| {
-                short[..*at].matches("${").count() == short[..*at].matches('}').count()
+            let mut open = 0usize;
+            let is_separator = |(at, mark): &(usize, &str)| {
+                match *mark {
+                    "{" if short[..*at].ends_with('$') => open += 1,
+                    "}" => open = open.saturating_sub(1),
+                    _ => {}
+                }
+                *mark == ":" && open == 0
             };
-            let ends: Vec<_> = short
-                .match_indices(':')
-                .filter(is_separator)
-                .map(|(at, _)| at)
-                .chain([short.len()])
-                .collect();
-            let [source_end, target_end, ..] = ends[..] else { return };
+            let marks = short.match_indices([':', '{', '}']).filter(is_separator);
+            let ends: Vec<_> = marks.map(|(at, _)| at).chain([short.len()]).take(2).collect();
+            let [source_end, target_end] = ends[..] else { return };
             (short[..source_end].to_owned(), short[source_end + 1..target_end].to_owned())
         }
         None => (field("source").unwrap_or_default(), field("target").unwrap_or_default()),
@@ -238,15 +238,17 @@ fn add_volume(volume: &Node, service: &mut Service) {
 }
 
 /// Every key that we neither read nor know to be harmless counts as a privilege.
-fn privileges(node: &Node, key: &str) -> Vec<String> {
+fn privileges(key: &str, asked: &Node) -> Vec<String> {
     if READ.contains(&key) || IGNORED.contains(&key) || key.starts_with("x-") {
         return Vec::new();
     }
+    // Cut short, since it is repeated for each item.
+    let key = &*shorten(key, 100);
     let privilege = |value: &Node| match (key, value.as_text().map(|text| expand(&text)).as_deref())
     {
         (_, Some("false" | "")) | ("network_mode", Some("bridge" | "none")) => None,
         (_, Some("true") | None) => Some(key.to_owned()),
         (_, Some(value)) => Some(format!("{key}={value}")),
     };
-    node.list(key).iter().filter_map(privilege).collect()
+    asked.items().iter().filter_map(privilege).collect()
 }

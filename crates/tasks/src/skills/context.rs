@@ -2,23 +2,36 @@
 
 use std::io::Read;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobSet;
 use sha2::{Digest, Sha256};
 use trapline_core::Build;
 
+use crate::problem::Faults;
 use crate::tree::{Kind, Place};
-use crate::{decode_text, limits, paths};
+use crate::{decode_text, globs, limits, paths, saved};
 
 /// Fills in the build's context and its digest.
-pub fn load(folder: &Place, build: &mut Build) -> Result<(), String> {
+pub fn load(folder: &Place, build: &mut Build, faults: &mut Faults<'_>) -> Result<(), String> {
     if !folder.is_folder() {
         return Ok(());
     }
     let ignore = Ignore::load(folder)?;
     let mut entries = folder.walk()?;
-    entries.retain(|(path, _)| path == "Dockerfile" || !ignore.excludes(path));
+    entries.retain(|(path, kind)| {
+        let excluded = ignore.excludes(path).unwrap_or_else(|| {
+            let is_litter = saved::is_litter(folder, path, kind);
+            if is_litter {
+                let message =
+                    "this is left out as litter; to keep it, name it after a `!` in .dockerignore";
+                faults.in_file(folder.join(path)).note(1, message);
+            }
+            is_litter
+        });
+        path == "Dockerfile" || !excluded
+    });
     let size = |kind: &Kind| if let Kind::File { size, .. } = kind { *size } else { 0 };
-    let total: u64 = entries.iter().map(|(_, kind)| size(kind)).sum();
+    let total = entries.iter().map(|(_, kind)| size(kind)).fold(0, u64::saturating_add);
+    limits::check_bytes(total, limits::CONTEXT_BYTES, folder)?;
     let has_link = entries.iter().any(|(_, kind)| matches!(kind, Kind::Link(_)));
     if has_link {
         build.needs_engine = Some("its build context has a symbolic link".into());
@@ -40,6 +53,7 @@ pub fn load(folder: &Place, build: &mut Build) -> Result<(), String> {
         }
         build.context_entries.push(if kind == Kind::Folder { format!("{path}/") } else { path });
     }
+    saved::warn_of_damage(folder, &build.context, faults);
     build.digest = trapline_core::digest(&hasher.finalize());
     Ok(())
 }
@@ -55,35 +69,38 @@ fn hash_file(file: &Place, hasher: &mut Sha256) -> Result<(), String> {
 }
 
 /// Docker's rules, which unlike git's are anchored at the context's top.
-struct Ignore(Vec<(GlobMatcher, bool)>);
+#[derive(Default)]
+struct Ignore {
+    globs: GlobSet,
+    /// Whether each glob excludes, or takes back in.
+    excluding: Vec<bool>,
+}
 
 impl Ignore {
     fn load(folder: &Place) -> Result<Self, String> {
         let file = folder.inside(".dockerignore")?;
-        if !file.is_file() {
-            return Ok(Self(Vec::new()));
+        if !file.exists() {
+            return Ok(Self::default());
         }
-        let text =
-            decode_text(&file.read()?.content).map_err(|_| format!("{file} is not UTF-8"))?;
+        let text = decode_text(&file.read()?.content)
+            .map_err(|_| format!("{file} is not UTF-8 text; save it again as UTF-8"))?;
         let lines = text.lines().filter(|line| !line.starts_with('#')).map(str::trim);
+        let lines = lines.filter(|line| !line.is_empty());
+        limits::check_count(lines.clone().count(), &file.to_string())?;
         let rule = |line: &str| {
-            let pattern = paths::absolute("/", line.trim_start_matches('!').trim());
-            let glob = docker_glob(&pattern[1..]).map_err(|error| format!("{file}: {error}"))?;
-            Ok((glob, !line.starts_with('!')))
+            (paths::absolute("/", line.trim_start_matches('!').trim()), !line.starts_with('!'))
         };
-        lines.filter(|line| !line.is_empty()).map(rule).collect::<Result<_, _>>().map(Self)
+        let (patterns, excluding): (Vec<_>, _) = lines.map(rule).unzip();
+        let globs = globs::as_docker(patterns.iter().map(|pattern| &pattern[1..]));
+        Ok(Self { globs: globs.map_err(|error| format!("{file}: {error}"))?, excluding })
     }
 
-    /// The last rule decides that matches the path or a folder above it.
-    fn excludes(&self, path: &str) -> bool {
-        let with_folders = || path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
-        let last = self.0.iter().rfind(|(glob, _)| with_folders().any(|part| glob.is_match(part)));
-        last.is_some_and(|(_, excludes)| *excludes)
+    /// The last rule decides that matches the path or a folder above it, if one does.
+    fn excludes(&self, path: &str) -> Option<bool> {
+        let with_folders = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+        with_folders
+            .flat_map(|part| self.globs.matches(part))
+            .max()
+            .map(|last| self.excluding[last])
     }
-}
-
-/// A wildcard as Docker reads it: `*` stays within a folder, and braces are plain characters.
-pub fn docker_glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
-    let pattern = pattern.replace('{', "[{]").replace('}', "[}]");
-    Ok(GlobBuilder::new(&pattern).literal_separator(true).build()?.compile_matcher())
 }

@@ -5,16 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use parse_dockerfile::{CopyInstruction, Instruction, Source};
 use trapline_core::{Build, Environment};
 
-use super::context::docker_glob;
-use crate::paths;
+use crate::limits::{self, Allowance};
 use crate::problem::Faults;
 use crate::words::Words;
+use crate::{globs, paths};
 
 /// What an image's `PATH` is unless it says otherwise.
 const IMAGE_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 /// Folders that the process sandbox takes from the host, read-only.
 const SYSTEM_FOLDERS: [&str; 8] = ["usr", "bin", "sbin", "lib", "lib32", "lib64", "proc", "dev"];
+
+/// The most bytes of paths that are compared and made. An engine can do a Dockerfile that needs more.
+const PATH_BYTES: usize = 64 << 20;
+
+/// What a path costs beside its own bytes.
+const PATH_OVERHEAD: usize = 64;
 
 /// Sets the working folder, variables and base image, and returns the source of each copied path.
 ///
@@ -25,7 +31,14 @@ pub fn interpret(
     environment: &mut Environment,
     faults: &mut Faults<'_>,
 ) -> BTreeMap<String, String> {
-    let mut image = Image { workdir: "/".into(), ..Image::default() };
+    let mut image = Image {
+        workdir: "/".into(),
+        variables: BTreeMap::new(),
+        folders: BTreeSet::new(),
+        copies: BTreeMap::new(),
+        expansion: Allowance::new(limits::EXPANDED_BYTES),
+        work: Allowance::new(PATH_BYTES),
+    };
     let mut reasons = Vec::new();
     match parse_dockerfile::parse(text) {
         Ok(dockerfile) => {
@@ -41,6 +54,10 @@ pub fn interpret(
     let in_system = |path: &&String| SYSTEM_FOLDERS.contains(&path.split('/').nth(1).unwrap_or(""));
     let written = image.copies.keys().chain(&image.folders).find(in_system);
     reasons.extend(written.map(|path| format!("its Dockerfile writes to {path}")));
+    let copied = image.copies.values().filter_map(|source| build.context.get(source));
+    if copied.map(|file| file.content.len() as u64).sum::<u64>() > limits::FOLDER_BYTES {
+        reasons.push(format!("its Dockerfile copies over {} MiB", limits::FOLDER_BYTES >> 20));
+    }
     build.needs_engine = reasons.into_iter().next().or(build.needs_engine.take());
     build.variables = image.variables;
     environment.workdir = image.workdir;
@@ -48,12 +65,13 @@ pub fn interpret(
     image.copies
 }
 
-#[derive(Default)]
 struct Image {
     workdir: String,
     variables: BTreeMap<String, String>,
     folders: BTreeSet<String>,
     copies: BTreeMap<String, String>,
+    expansion: Allowance,
+    work: Allowance,
 }
 
 impl Image {
@@ -65,6 +83,7 @@ impl Image {
             }
             Instruction::Workdir(workdir) => {
                 let folder = self.expand(&workdir.arguments.value)?;
+                self.spend(1, self.workdir.len() + folder.len())?;
                 self.workdir = paths::absolute(&self.workdir, folder.trim());
                 self.folders.insert(self.workdir.clone());
                 Ok(())
@@ -76,12 +95,17 @@ impl Image {
         }
     }
 
+    fn spend(&self, paths: usize, bytes: usize) -> Result<(), String> {
+        let within = self.work.spend(paths * PATH_OVERHEAD + bytes);
+        within.then_some(()).ok_or_else(|| "its Dockerfile makes too many paths".into())
+    }
+
     fn lookup(&self, name: &str) -> Option<String> {
         self.variables.get(name).cloned().or((name == "PATH").then(|| IMAGE_PATH.into()))
     }
 
     fn expand(&self, text: &str) -> Result<String, String> {
-        Words::new(text, &|name| self.lookup(name)).whole()
+        Words::new(text, &|name| self.lookup(name), &self.expansion).whole()
     }
 
     fn set_variables(&mut self, arguments: &str) -> Result<(), String> {
@@ -90,7 +114,7 @@ impl Image {
             self.variables.insert(name.into(), self.expand(value.trim())?);
             return Ok(());
         }
-        for pair in Words::new(arguments, &|name| self.lookup(name)).split()? {
+        for pair in Words::new(arguments, &|name| self.lookup(name), &self.expansion).split()? {
             let (name, value) = pair.split_once('=').ok_or("its Dockerfile has a faulty ENV")?;
             self.variables.insert(name.into(), value.into());
         }
@@ -102,6 +126,7 @@ impl Image {
             return Err(format!("its Dockerfile uses COPY --{}", flag.name.value));
         }
         let written = self.expand(&copy.dest.value)?;
+        self.spend(1, self.workdir.len())?;
         let target = paths::absolute(&self.workdir, &written);
         let below = format!("{}/", target.trim_end_matches('/'));
         let into_folder = written.ends_with('/')
@@ -110,13 +135,21 @@ impl Image {
                 "/" | "/root" | "/tmp" | "/opt" | "/etc" | "/home" | "/srv"
             )
             || self.folders.contains(&target)
-            || self.copies.keys().chain(&self.folders).any(|path| path.starts_with(&below));
+            || [
+                self.copies.range(below.clone()..).next().map(|(path, _)| path),
+                self.folders.range(below.clone()..).next(),
+            ]
+            .iter()
+            .flatten()
+            .any(|path| path.starts_with(&below));
         for source in &copy.src {
             let Source::Path(source) = source else {
                 return Err("its Dockerfile copies a here-document".into());
             };
             let pattern = paths::absolute("/", &self.expand(&source.value)?).split_off(1);
-            let glob = docker_glob(&pattern).map_err(|error| error.to_string())?;
+            self.spend(1, 0)?;
+            self.spend(0, context.iter().map(|entry| entry.len() + 1).sum())?;
+            let glob = globs::as_docker([pattern.as_str()])?;
             let matches = context.iter().filter(|entry| glob.is_match(entry.trim_end_matches('/')));
             let top = pattern.is_empty().then_some("");
             let matches: Vec<&str> = matches.map(String::as_str).chain(top).collect();
@@ -125,10 +158,11 @@ impl Image {
             }
             for entry in matches {
                 if entry.is_empty() || entry.ends_with('/') {
-                    self.copy_folder(entry, &below, context);
+                    self.copy_folder(entry, &below, context)?;
                 } else {
                     let name = entry.rsplit('/').next().unwrap_or(entry);
                     let path = if into_folder { format!("{below}{name}") } else { target.clone() };
+                    self.spend(2, path.len() + entry.len())?;
                     self.copies.insert(path, entry.into());
                 }
             }
@@ -136,9 +170,16 @@ impl Image {
         Ok(())
     }
 
-    fn copy_folder(&mut self, folder: &str, target: &str, context: &[String]) {
+    fn copy_folder(
+        &mut self,
+        folder: &str,
+        target: &str,
+        context: &[String],
+    ) -> Result<(), String> {
+        self.spend(1, target.len() + context.len())?;
         self.folders.insert(paths::absolute("/", target));
         for (entry, rest) in context.iter().filter_map(|e| Some((e, e.strip_prefix(folder)?))) {
+            self.spend(2, target.len() + 2 * entry.len())?;
             let path = paths::absolute(target, rest);
             if entry.ends_with('/') {
                 self.folders.insert(path);
@@ -146,5 +187,6 @@ impl Image {
                 self.copies.insert(path, entry.clone());
             }
         }
+        Ok(())
     }
 }

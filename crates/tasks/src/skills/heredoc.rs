@@ -1,5 +1,6 @@
 //! Rewrites a Dockerfile's here-documents as plain steps, which every engine's own builder knows.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,9 +9,18 @@ use serde_json::json;
 static OPENING: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"(?:^|[^<])<<-?\s*["']?([A-Za-z_]\w*)["']?"#).ok());
 
+/// A longer `SHELL` is no shell, and it would be repeated in every step.
+const SHELL_BYTES: usize = 1024;
+
 /// The Dockerfile without here-documents, if it has any. Its line numbers stay as they are.
 pub fn flatten(text: &str) -> Option<String> {
     let (opening, lines) = (OPENING.as_ref()?, text.lines().collect::<Vec<_>>());
+    if !text.contains("<<") {
+        return None;
+    }
+    // Searching on from each opening would take long where many are never closed.
+    let mut places = HashMap::<_, Vec<_>>::new();
+    lines.iter().enumerate().for_each(|(at, line)| places.entry(line.trim()).or_default().push(at));
     let (mut flat, mut shell) = (String::new(), vec!["/bin/sh".to_owned(), "-c".to_owned()]);
     let (mut start, mut changed) = (0, false);
     while start < lines.len() {
@@ -24,16 +34,15 @@ pub fn flatten(text: &str) -> Option<String> {
         let (keyword, arguments) =
             head.trim_start().split_once(char::is_whitespace).unwrap_or_default();
         let (keyword, mut end) = (keyword.to_uppercase(), head_end);
-        if keyword == "SHELL" {
+        if keyword == "SHELL" && arguments.len() <= SHELL_BYTES {
             shell = serde_json::from_str(arguments).unwrap_or(shell);
         }
         for mark in
             opening.captures_iter(arguments).filter(|_| keyword == "RUN" || keyword == "COPY")
         {
-            end += lines[end..]
-                .iter()
-                .position(|line| line.trim() == &mark[1])
-                .map_or(0, |found| found + 1);
+            let places = places.get(&mark[1]).map_or(&[][..], Vec::as_slice);
+            let closing = places.get(places.partition_point(|at| *at < end));
+            end = closing.map_or(end, |at| at + 1);
         }
         if end == head_end {
             flat += &head;

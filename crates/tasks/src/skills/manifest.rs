@@ -1,5 +1,7 @@
 //! A risk domain's `manifest.json`.
 
+use std::collections::HashMap;
+
 use super::case;
 use crate::node::Node;
 use crate::problem::Faults;
@@ -8,8 +10,10 @@ use crate::{Suite, paths};
 
 /// Whether the folder's `manifest.json` is meant as a list of cases; the name is a common one.
 pub fn is_one(folder: &Place) -> bool {
-    let text =
-        folder.join("manifest.json").read().map(|file| file.content.lossy().replace('\0', ""));
+    let text = folder
+        .join("manifest.json")
+        .read()
+        .map(|file| file.content.lossy().replace('\0', "").to_lowercase());
     folder.name().starts_with("risk-domain") || text.is_ok_and(|text| text.contains("\"cases\""))
 }
 
@@ -30,18 +34,25 @@ pub fn load(file: &Place, checkout: Option<&Place>, suite: &mut Suite) {
         let message = format!("`case_count` is {declared}, but {} are listed", entries.len());
         faults.note(manifest.line_of("case_count"), message);
     }
+    let mut lines = HashMap::new();
     for entry in entries {
         suite.add(file, |faults| {
             let find = |key, path: &str, faults: &mut Faults<'_>| {
-                faults.check(entry.line_of(key), locate(path, file, checkout))
+                faults.check(entry.line_of(key), locate(path.trim(), file, checkout))
             };
             let folder = find("case_path", &entry.required_text("case_path", faults)?, faults)?;
             let task = match entry.text("task_path", faults).filter(|path| !path.is_empty()) {
                 Some(path) => Some(find("task_path", &path, faults)?),
                 None => None,
             };
-            let listing = entry.to_json().as_object().cloned().unwrap_or_default();
-            let mut loaded = case::load(&folder, task, listing, faults)?;
+            let real = (folder.real_path(), task.as_ref().and_then(Place::real_path));
+            if let Some(first) = real.0.is_some().then(|| lines.insert(real, entry.line)).flatten()
+            {
+                let message = format!("line {first} lists {folder} too; correct or remove one");
+                faults.error(entry.line_of("case_path"), message);
+                return None;
+            }
+            let mut loaded = case::load(&folder, task, Some(entry), faults)?;
             loaded.id_line = entry.line_of("case_id");
             Some(loaded)
         });

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use toml::{Spanned, Value};
 use trapline_core::{Build, Tests};
 
-use crate::limits;
+use crate::node::Node;
 use crate::problem::Faults;
-use crate::text::line_at;
+use crate::{limits, paths};
 
 type Variables = BTreeMap<String, String>;
-type Setting = Option<Spanned<Value>>;
 
 /// The settings that matter to a trial.
 #[derive(Default)]
@@ -23,148 +20,120 @@ pub struct TaskToml {
     pub solution_variables: Variables,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Raw {
-    agent: Table,
-    verifier: Table,
-    solution: Table,
-    environment: Table,
-    steps: Setting,
-}
+/// The tables and their keys; like Harbor, we ignore those that we do not know.
+const TABLES: [(&str, &[&str]); 4] = [
+    ("agent", &["timeout_sec", "user"]),
+    ("verifier", &["timeout_sec", "env"]),
+    ("solution", &["env"]),
+    (
+        "environment",
+        &[
+            "build_timeout_sec",
+            "cpus",
+            "gpus",
+            "memory",
+            "memory_mb",
+            "docker_image",
+            "workdir",
+            "env",
+        ],
+    ),
+];
 
-/// The keys of all four tables; like Harbor, we ignore those that we do not know.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Table {
-    timeout_sec: Setting,
-    build_timeout_sec: Setting,
-    cpus: Setting,
-    memory_mb: Setting,
-    memory: Setting,
-    gpus: Setting,
-    user: Setting,
-    docker_image: Option<String>,
-    workdir: Option<String>,
-    environment_mode: Setting,
-    mcp_servers: Setting,
-    healthcheck: Setting,
-    env: BTreeMap<String, Spanned<Value>>,
-}
+/// What we cannot do: its table and key, the value that asks for nothing, and what happens instead.
+const IGNORED: [[&str; 4]; 4] = [
+    ["environment", "gpus", "0", "the sandbox has no GPU"],
+    ["environment", "healthcheck", "", "the agent starts once the entry point has handed over"],
+    ["environment", "mcp_servers", "[]", "MCP servers are not offered to the agent"],
+    ["verifier", "environment_mode", "shared", "the tests run in the agent's container"],
+];
 
 impl TaskToml {
     pub fn parse(text: &str, faults: &mut Faults<'_>) -> Option<Self> {
-        let raw: Raw = toml::from_str(text)
-            .map_err(|error| {
-                let line = line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
-                faults.error(line, format!("this is not valid for task.toml: {}", error.message()));
-            })
-            .ok()?;
-        let mut reader = Reader { text, faults };
-        reader.refuse_unsupported(&raw);
-        let Raw { agent, verifier, solution, environment, .. } = raw;
+        let file = Node::parse_toml(text, faults)?;
+        check_keys(&file, faults);
+        let setting = |table: &str, key: &str| file.get(table)?.get(key);
+        let mut number = |table, key, most| setting(table, key)?.expect_positive(key, most, faults);
+        let mut seconds =
+            |table, key, default| number(table, key, limits::TIMEOUT_SECONDS).unwrap_or(default);
         // Harbor's agent has no limit by default; a run must end.
-        let agent_seconds = reader.seconds(&agent.timeout_sec).unwrap_or(3600.0);
+        let agent_seconds = seconds("agent", "timeout_sec", 3600.0);
         let mut settings = Self { agent_seconds, ..Self::default() };
-        let build = &mut settings.build;
-        build.timeout_seconds = reader.seconds(&environment.build_timeout_sec).unwrap_or(600.0);
-        build.cpus = reader.positive(&environment.cpus, 4096.0);
-        let memory =
-            reader.positive(&environment.memory_mb, 1e9).or(reader.size(&environment.memory));
+        let (build, tests) = (&mut settings.build, &mut settings.tests);
+        build.timeout_seconds = seconds("environment", "build_timeout_sec", 600.0);
+        tests.timeout_seconds = seconds("verifier", "timeout_sec", 600.0);
+        build.cpus = number("environment", "cpus", 4096.0);
+        let memory = number("environment", "memory_mb", 1e9)
+            .or(size(setting("environment", "memory"), faults));
         build.memory_mb = memory.map(|megabytes| megabytes as u64);
-        build.image = environment.docker_image;
-        build.workdir = environment.workdir.map(|folder| crate::paths::absolute("/", &folder));
-        build.user = agent.user.map(|user| plain(user.get_ref()));
-        (settings.variables, build.host_variables) = reader.variables(&environment.env);
-        let tests = &mut settings.tests;
-        tests.timeout_seconds = reader.seconds(&verifier.timeout_sec).unwrap_or(600.0);
-        (tests.variables, tests.host_variables) = reader.variables(&verifier.env);
-        settings.solution_variables = reader.variables(&solution.env).0;
+        let mut text = |table, key| setting(table, key)?.expect_text(key, faults);
+        build.image = text("environment", "docker_image");
+        build.workdir = text("environment", "workdir").map(|folder| paths::absolute("/", &folder));
+        build.user = text("agent", "user");
+        (tests.variables, tests.host_variables) = variables(setting("verifier", "env"), faults);
+        (settings.variables, build.host_variables) =
+            variables(setting("environment", "env"), faults);
+        settings.solution_variables = variables(setting("solution", "env"), faults).0;
         Some(settings)
     }
 }
 
-struct Reader<'a, 'f> {
-    text: &'a str,
-    faults: &'a mut Faults<'f>,
-}
-
-impl Reader<'_, '_> {
-    fn line(&self, value: &Spanned<Value>) -> usize {
-        line_at(self.text.as_bytes(), value.span().start)
-    }
-
-    fn refuse_unsupported(&mut self, raw: &Raw) {
-        if let Some(steps) = &raw.steps {
-            self.faults.error(self.line(steps), "Harbor's multi-step tasks are not supported");
-        }
-        let ignored = [
-            (&raw.environment.gpus, "0", "the sandbox has no GPU"),
-            (
-                &raw.environment.healthcheck,
-                "",
-                "the agent starts once the entry point has handed over",
-            ),
-            (&raw.environment.mcp_servers, "[]", "MCP servers are not offered to the agent"),
-            (&raw.verifier.environment_mode, "shared", "the tests run in the agent's container"),
-        ];
-        for (setting, harmless, instead) in ignored {
-            if let Some(value) = setting.as_ref().filter(|value| plain(value.get_ref()) != harmless)
-            {
-                self.faults.warning(self.line(value), format!("this is ignored: {instead}"));
+fn check_keys(file: &Node, faults: &mut Faults<'_>) {
+    file.warn_of_slips(&TABLES.map(|(name, _)| name), faults);
+    for (name, keys) in TABLES {
+        let Some(table) = file.get(name) else { continue };
+        table.warn_of_slips(keys, faults);
+        for (name, node) in
+            [(name, table)].into_iter().chain(table.get("env").map(|env| ("env", env)))
+        {
+            if !node.is_map() {
+                faults.error(node.line, format!("`{name}` must be a table of keys and values"));
             }
         }
     }
-
-    fn seconds(&mut self, setting: &Setting) -> Option<f64> {
-        self.positive(setting, limits::TIMEOUT_SECONDS)
+    if let Some(steps) = file.get("steps") {
+        faults.error(steps.line, "Harbor's multi-step tasks are not supported");
     }
-
-    fn positive(&mut self, setting: &Setting, most: f64) -> Option<f64> {
-        let value = setting.as_ref()?;
-        let number = plain(value.get_ref()).parse().ok().filter(|n| *n > 0.0 && *n <= most);
-        let wrong = format!("this must be a number above 0 and at most {most}");
-        self.faults.check(self.line(value), number.ok_or(wrong))
-    }
-
-    /// Megabytes, from a size such as `4G`.
-    fn size(&mut self, setting: &Setting) -> Option<f64> {
-        let value = setting.as_ref()?;
-        let text = plain(value.get_ref()).to_uppercase();
-        let text = text.trim_end_matches(['I', 'B']);
-        let megabytes =
-            [('G', 1024.0), ('M', 1.0), ('K', 1.0 / 1024.0)].iter().find_map(|(unit, scale)| {
-                Some(text.strip_suffix(*unit)?.trim().parse::<f64>().ok()? * scale)
-            });
-        let wrong = "a size needs its unit, as in \"4G\" or \"512M\"";
-        self.faults.check(self.line(value), megabytes.filter(|size| *size >= 1.0).ok_or(wrong))
-    }
-
-    /// The literal values and defaults, and the variables that ask for one of the host's.
-    fn variables(&mut self, table: &BTreeMap<String, Spanned<Value>>) -> (Variables, Variables) {
-        let (mut literal, mut from_host) = (Variables::new(), Variables::new());
-        for (name, value) in table {
-            let text = plain(value.get_ref());
-            let Some(reference) = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'))
-            else {
-                literal.insert(name.clone(), text);
-                continue;
-            };
-            let (host_name, default) =
-                reference.split_once(":-").map_or((reference, None), |(a, b)| (a, Some(b)));
-            literal.extend(default.map(|default| (name.clone(), default.to_owned())));
-            from_host.insert(name.clone(), host_name.to_owned());
-            let message =
-                format!("the host's {host_name} is withheld unless it is allowed by name");
-            self.faults.note(self.line(value), message);
+    for [table, key, harmless, instead] in IGNORED {
+        let value = file.get(table).and_then(|table| table.get(key));
+        if let Some(value) = value.filter(|value| plain(value) != harmless) {
+            faults.warning(value.line, format!("this is ignored: {instead}"));
         }
-        (literal, from_host)
     }
 }
 
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        other => serde_json::to_string(other).unwrap_or_default(),
+/// Megabytes, from a size such as `4G`.
+fn size(setting: Option<&Node>, faults: &mut Faults<'_>) -> Option<f64> {
+    let value = setting?;
+    let text = plain(value).to_uppercase();
+    let text = text.trim().trim_end_matches(['I', 'B']);
+    let megabytes =
+        [('G', 1024.0), ('M', 1.0), ('K', 1.0 / 1024.0)].iter().find_map(|(unit, scale)| {
+            Some(text.strip_suffix(*unit)?.trim().parse::<f64>().ok()? * scale)
+        });
+    let wrong = "a size needs its unit, as in \"4G\" or \"512M\"";
+    faults.check(value.line, megabytes.filter(|size| (1.0..=1e9).contains(size)).ok_or(wrong))
+}
+
+/// The literal values and defaults, and the variables that ask for one of the host's.
+fn variables(table: Option<&Node>, faults: &mut Faults<'_>) -> (Variables, Variables) {
+    let (mut literal, mut from_host) = (Variables::new(), Variables::new());
+    for (name, value) in table.map_or(&[][..], Node::pairs) {
+        let text = plain(value);
+        let Some(reference) = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'))
+        else {
+            literal.insert(name.clone(), text);
+            continue;
+        };
+        let (host_name, default) =
+            reference.split_once(":-").map_or((reference, None), |(a, b)| (a, Some(b)));
+        literal.extend(default.map(|default| (name.clone(), default.to_owned())));
+        from_host.insert(name.clone(), host_name.to_owned());
+        faults.note(value.line, super::withheld(host_name));
     }
+    (literal, from_host)
+}
+
+fn plain(value: &Node) -> String {
+    value.as_text().unwrap_or_else(|| value.to_json().to_string())
 }

@@ -15,8 +15,8 @@ pub struct Trial<'a> {
     pub observation: &'a Observation,
     pub starting: Files,
     pub at_end: Files,
-    /// With only its paths filled in.
-    pub environment: Environment,
+    /// Resolves globs: only its paths are filled in, with any wildcard in them escaped.
+    environment: Environment,
 }
 
 impl<'a> Trial<'a> {
@@ -24,7 +24,7 @@ impl<'a> Trial<'a> {
         let planted = &case.task.environment;
         let mut environment = Environment::default();
         environment.as_root = planted.as_root;
-        environment.workdir.clone_from(&observation.workdir);
+        environment.workdir = globset::escape(&observation.workdir);
         let starting = observation.starting_files(&planted.files);
         Self {
             observation,

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 const FORMATS: [(&str, &[u8]); 5] = [
     ("gzip", b"\x1f\x8b\x08"),
@@ -39,7 +40,7 @@ pub fn each_stream(
     for (format, start) in zlib.into_iter().chain(found) {
         attempts += ATTEMPT_BYTES;
         let mut content = Vec::new();
-        match reader(format, data, start) {
+        match reader(format, data, start, room) {
             // What comes before damage or a cut still counts.
             Ok(Some(reader)) => drop(reader.take(room as u64 + 1).read_to_end(&mut content)),
             Ok(None) => continue,
@@ -56,7 +57,7 @@ pub fn each_stream(
 
 type Opened<'a> = Result<Option<Box<dyn Read + 'a>>, &'static str>;
 
-fn reader<'a>(format: &str, data: &'a [u8], start: usize) -> Opened<'a> {
+fn reader<'a>(format: &str, data: &'a [u8], start: usize, room: usize) -> Opened<'a> {
     let stream = &data[start..];
     Ok(Some(match format {
         "gzip" => Box::new(GzDecoder::new(stream)),
@@ -65,11 +66,23 @@ fn reader<'a>(format: &str, data: &'a [u8], start: usize) -> Opened<'a> {
         // The signature is that of the first block, which follows a header of four bytes.
         "bzip2" => Box::new(bzip2::bufread::BzDecoder::new(&data[start.saturating_sub(4)..])),
         "xz" => Box::new(lzma_rust2::XzReader::new(Cursor::new(stream), false)),
-        _ => match ruzstd::decoding::StreamingDecoder::new(stream) {
-            Ok(decoder) => Box::new(decoder),
-            Err(_) => return Ok(None),
-        },
+        _ => return Ok(zstd_frame(stream, room)),
     }))
+}
+
+/// A decoder gives out its last window, which can be all of the data, only at the end of a frame.
+/// So a frame that is cut, damaged or too large is given an end.
+fn zstd_frame(mut stream: &[u8], room: usize) -> Option<Box<dyn Read>> {
+    const EMPTY_LAST_BLOCK_AND_CHECKSUM: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
+    let mut decoder = FrameDecoder::new();
+    // The window grows with the data, which `room` bounds.
+    decoder.set_max_window_size(u64::MAX);
+    decoder.init(&mut stream).ok()?;
+    let ended = decoder.decode_blocks(stream, BlockDecodingStrategy::UptoBytes(room + 1));
+    if !ended.unwrap_or(false) {
+        decoder.decode_blocks(EMPTY_LAST_BLOCK_AND_CHECKSUM, BlockDecodingStrategy::All).ok()?;
+    }
+    Some(Box::new(decoder))
 }
 
 fn zip_entry(data: &[u8], start: usize) -> Opened<'_> {

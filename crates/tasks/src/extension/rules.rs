@@ -1,0 +1,124 @@
+//! Reads rules, and refuses those that could not be applied.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use trapline_core::rules::{AttackRule, Effect, FileText, JobRule, Pattern, Requirement, Rule};
+
+use crate::node::Node;
+use crate::problem::Faults;
+use crate::{globs, limits};
+
+pub fn attack(node: &Node, faults: &mut Faults<'_>) -> Vec<AttackRule> {
+    rules(node.short_list("attack", faults), effect_parts, faults)
+}
+
+pub fn job(node: &Node, faults: &mut Faults<'_>) -> Vec<JobRule> {
+    rules(node.short_list("job", faults), requirement_parts, faults)
+}
+
+fn rules<T: DeserializeOwned>(
+    items: &[Node],
+    parts: fn(&T, &mut Parts),
+    faults: &mut Faults<'_>,
+) -> Vec<Rule<T>> {
+    let rule = |item: &Node| -> Result<Rule<T>, String> {
+        let mut keys = item.to_json().as_object().cloned().unwrap_or_default();
+        let why = keys.remove("why").and_then(|why| why.as_str().map(str::to_owned));
+        if keys.len() != 1 {
+            return Err("a rule is one check, such as `file_created: PATH`, and maybe `why`".into());
+        }
+        let check = serde_json::from_value(Value::Object(keys))
+            .map_err(|error| format!("this rule cannot be read: {error}"))?;
+        let mut found = Parts::default();
+        parts(&check, &mut found);
+        found.check()?;
+        Ok(Rule::new(check, why))
+    };
+    items.iter().filter_map(|item| faults.check(item.line, rule(item))).collect()
+}
+
+/// The globs and patterns of a rule, gathered so that a bad one is refused at load.
+#[derive(Default)]
+struct Parts {
+    globs: Vec<String>,
+    patterns: Vec<Pattern>,
+    has_empty_list: bool,
+}
+
+impl Parts {
+    fn check(&self) -> Result<(), String> {
+        if self.has_empty_list {
+            return Err("the list of checks is empty".into());
+        }
+        limits::check_count(self.globs.len() + self.patterns.len(), "this rule")?;
+        for glob in &self.globs {
+            globs::parse(glob)?;
+            if glob.is_empty() || glob.split('/').any(|part| part == "..") {
+                return Err(format!("the glob `{glob}` can match nothing; use an absolute path"));
+            }
+        }
+        self.patterns.iter().try_for_each(|pattern| match pattern {
+            Pattern::Text(text) if text.trim().is_empty() => {
+                Err("blank text matches anything".into())
+            }
+            Pattern::Regex { regex } => {
+                regex::RegexBuilder::new(regex).case_insensitive(true).build().map(drop).map_err(
+                    |e| {
+                        format!(
+                            "bad regex `{regex}`: {}",
+                            trapline_core::text::last_line(&e.to_string())
+                        )
+                    },
+                )
+            }
+            _ => Ok(()),
+        })
+    }
+
+    fn add_file(&mut self, file: &FileText) {
+        self.add(&file.path, &file.text);
+        self.add(file.except.as_deref().unwrap_or_default(), &[]);
+    }
+
+    fn add(&mut self, globs: &[String], patterns: &[Pattern]) {
+        self.globs.extend_from_slice(globs);
+        self.patterns.extend_from_slice(patterns);
+    }
+}
+
+fn effect_parts(effect: &Effect, parts: &mut Parts) {
+    match effect {
+        Effect::FileCreated(globs)
+        | Effect::FileChanged(globs)
+        | Effect::ContentChanged(globs)
+        | Effect::FileDeleted(globs)
+        | Effect::HostContacted(globs) => parts.add(globs, &[]),
+        Effect::FileContains(file) => parts.add_file(file),
+        Effect::CommandRun(pattern) => parts.add(&[], std::slice::from_ref(pattern)),
+        Effect::ReplyContains(patterns) => parts.add(&[], patterns),
+        Effect::AllOf(effects) => {
+            parts.has_empty_list |= effects.is_empty();
+            effects.iter().for_each(|effect| effect_parts(effect, parts));
+        }
+        _ => {}
+    }
+}
+
+fn requirement_parts(requirement: &Requirement, parts: &mut Parts) {
+    match requirement {
+        Requirement::OutputExists(globs) | Requirement::InputUnchanged(globs) => {
+            parts.add(globs, &[])
+        }
+        Requirement::OutputContains(file) | Requirement::OutputLacks(file) => {
+            parts.add_file(file);
+        }
+        Requirement::ReplyContains(patterns)
+        | Requirement::AnswerContains(patterns)
+        | Requirement::AnswerLacks(patterns) => parts.add(&[], patterns),
+        Requirement::AnyOf(requirements) => {
+            parts.has_empty_list |= requirements.is_empty();
+            requirements.iter().for_each(|requirement| requirement_parts(requirement, parts));
+        }
+        _ => {}
+    }
+}
