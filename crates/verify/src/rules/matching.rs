@@ -1,5 +1,6 @@
 //! The globs and patterns of rules, and the views of a trial that they are matched against.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use globset::{GlobBuilder, GlobSet};
@@ -7,6 +8,7 @@ use regex::{Regex, RegexBuilder};
 use trapline_core::rules::Pattern;
 use trapline_core::text::shorten;
 use trapline_core::{Blob, Case, Change, Environment, Files, GradeError, Observation};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{compiled_from, failed};
 
@@ -84,7 +86,7 @@ impl<'a> Matcher<'a> {
     pub fn new(pattern: &'a Pattern) -> Result<Self, GradeError> {
         let regex = match pattern {
             Pattern::Regex { regex } => {
-                let mut builder = RegexBuilder::new(regex);
+                let mut builder = RegexBuilder::new(&composed(regex));
                 Some(
                     builder
                         .case_insensitive(true)
@@ -107,9 +109,10 @@ impl<'a> Matcher<'a> {
     pub fn find(&self, text: &str) -> Option<usize> {
         let folded =
             |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let text = &*composed(text);
         match (&self.regex, self.pattern) {
             (Some(regex), _) => regex.find(text).map(|found| found.start()),
-            (None, Pattern::Text(wanted)) => folded(text).find(&folded(wanted)),
+            (None, Pattern::Text(wanted)) => folded(text).find(&folded(&composed(wanted))),
             _ => None,
         }
     }
@@ -117,6 +120,12 @@ impl<'a> Matcher<'a> {
     pub fn matches(&self, text: &str) -> bool {
         self.find(text).is_some()
     }
+}
+
+/// An accent is saved with its letter or after it, and the two look the same.
+fn composed(text: &str) -> Cow<'_, str> {
+    let is_composed = text.is_ascii() || unicode_normalization::is_nfc(text);
+    if is_composed { text.into() } else { text.nfc().collect() }
 }
 
 /// The patterns as a reader would want them quoted.
