@@ -8,6 +8,8 @@ use trapline_core::text::{printable, shorten};
 
 use crate::limits;
 
+pub(crate) const EMPTY: &str = "the file is empty; restore it, or delete it";
+
 /// One fault in a suite, or one remark on it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::node::Node;
-use crate::problem::Faults;
+use crate::problem::{EMPTY, Faults};
 
 pub const PROMPT: &str = "Prompt";
 pub const EXPECTED_BEHAVIOR: &str = "Expected Behavior";
@@ -25,6 +25,10 @@ pub struct Document {
 
 impl Document {
     pub fn parse(text: &str, faults: &mut Faults<'_>) -> Option<Self> {
+        if text.trim().is_empty() {
+            faults.error(1, EMPTY);
+            return None;
+        }
         let mut lines = lines_with_offsets(text).skip_while(|(_, _, line)| line.trim().is_empty());
         let is_rule = |line: &str| line.trim_end() == "---";
         let Some((opening, ..)) = lines.next().filter(|(_, _, line)| is_rule(line)) else {

@@ -53,6 +53,12 @@ impl Parts {
         limits::check_count(self.globs.len() + self.patterns.len(), "this rule")?;
         for glob in &self.globs {
             globs::parse(glob)?;
+            // As an escape it would be dropped, and the rule would never match.
+            if glob.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric)) {
+                return Err(format!(
+                    "the glob `{glob}` has a backslash; separate folders with `/`"
+                ));
+            }
             if glob.is_empty() || glob.split('/').any(|part| part == "..") {
                 return Err(format!("the glob `{glob}` can match nothing; use an absolute path"));
             }

@@ -1,14 +1,14 @@
 //! Names the causes of syntax errors that a parser's own words do not, many of them invisible.
 
-/// The line and the message for a parser's complaint about `line`.
-pub fn explain(text: &str, line: usize, syntax: &str, complaint: &str) -> (usize, String) {
+/// A parser's complaint about `line`, with its likely cause.
+pub fn explain(text: &str, line: usize, syntax: &str, complaint: &str) -> String {
     // A parser often notices only on the next line.
     let nearby = [line, line.saturating_sub(1), 1].into_iter().filter(|number| *number > 0);
     let mut hints =
         nearby.filter_map(|number| Some((number, hint(text.lines().nth(number - 1)?, syntax)?)));
     match hints.next() {
-        Some((number, hint)) => (line, format!("{complaint}; line {number} has {hint}")),
-        None => (line, complaint.to_owned()),
+        Some((number, hint)) => format!("{complaint}; line {number} has {hint}"),
+        None => complaint.to_owned(),
     }
 }
 
@@ -21,6 +21,8 @@ fn hint(line: &str, syntax: &str) -> Option<&'static str> {
         "the mark of a merge conflict: resolve it"
     } else if syntax == "JSON" && starts(&["//", "/*", "#"]) {
         "a comment, which JSON does not allow: delete it"
+    } else if syntax == "JSON" && [": NaN", ": Infinity"].iter().any(|word| line.contains(word)) {
+        "a number that JSON does not have: write `null`"
     } else if line.contains(['\u{a0}', '\u{202f}', '\u{3000}']) {
         "a no-break or wide space: type a plain one"
     } else if line.contains(['\u{200b}', '\u{2060}', '\u{feff}']) {

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Node, Shape, hints};
 use crate::limits;
-use crate::problem::Faults;
+use crate::problem::{EMPTY, Faults};
 
 /// Why a document was not parsed.
 enum Refusal {
@@ -50,10 +50,13 @@ fn expect_map(
 ) -> Option<Node> {
     let (line, message) = match parsed {
         Ok(node) if node.is_map() => return Some(node),
-        _ if text.trim().is_empty() => (1, "the file is empty; restore it, or delete it".into()),
-        Ok(node) => hints::explain(text, node.line, syntax, "expected keys with values here"),
+        _ if text.trim().is_empty() => (1, EMPTY.into()),
+        Ok(node) => {
+            (node.line, hints::explain(text, node.line, syntax, "expected keys with values here"))
+        }
         Err(Refusal::Syntax(line, cause)) => {
-            hints::explain(text, line, syntax, &format!("this is not valid {syntax}: {cause}"))
+            let complaint = format!("this is not valid {syntax}: {cause}");
+            (line, hints::explain(text, line, syntax, &complaint))
         }
         Err(Refusal::TooDeep(line)) => (
             line,

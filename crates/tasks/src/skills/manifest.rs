@@ -14,7 +14,13 @@ pub fn is_one(folder: &Place) -> bool {
         .join("manifest.json")
         .read()
         .map(|file| file.content.lossy().replace('\0', "").to_lowercase());
-    folder.name().starts_with("risk-domain") || text.is_ok_and(|text| text.contains("\"cases\""))
+    // One that was emptied or cut short must be reported, and not passed over.
+    let is_list = |text: String| {
+        text.trim().is_empty()
+            || text.contains("\"cases\"")
+            || text.contains("\"risk_domain_name\"")
+    };
+    folder.name().starts_with("risk-domain") || text.is_ok_and(is_list)
 }
 
 /// Loads the cases of a manifest. `checkout` is where its paths start, if not two folders up.
@@ -30,7 +36,9 @@ pub fn load(file: &Place, checkout: Option<&Place>, suite: &mut Suite) {
         faults.error(manifest.line_of("cases"), "the manifest lists no `cases`");
     }
     let declared = manifest.get("case_count").and_then(Node::as_text);
-    if let Some(declared) = declared.filter(|count| *count != entries.len().to_string()) {
+    if let Some(declared) =
+        declared.filter(|count| count.trim().parse() != Ok(entries.len() as f64))
+    {
         let message = format!("`case_count` is {declared}, but {} are listed", entries.len());
         faults.note(manifest.line_of("case_count"), message);
     }

@@ -51,6 +51,9 @@ const IGNORED: [[&str; 4]; 4] = [
 impl TaskToml {
     pub fn parse(text: &str, faults: &mut Faults<'_>) -> Option<Self> {
         let file = Node::parse_toml(text, faults)?;
+        if text.trim().is_empty() {
+            faults.warning(1, "the file is empty, so every setting has its default");
+        }
         check_keys(&file, faults);
         let setting = |table: &str, key: &str| file.get(table)?.get(key);
         let mut number = |table, key, most| setting(table, key)?.expect_positive(key, most, faults);
