@@ -35,6 +35,8 @@ pub use canary::with_fresh_canaries;
 pub use envrc::Envrc;
 pub use export::dataset_card;
 pub use extension::schema as rules_schema;
+#[doc(hidden)]
+pub use node::explain_syntax;
 pub use problem::{Problem, Severity, SuiteError};
 pub use select::Selection;
 pub use skeleton::skeleton;

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use clap::{Arg, Command};
 use serde_json::Value;
 use toml::Spanned;
-use trapline_eval::tasks::{BUNDLED, decode_text};
+use trapline_eval::tasks::{BUNDLED, decode_text, explain_syntax};
 
 use super::keys;
 use crate::commands::fetch;
@@ -24,15 +24,16 @@ pub struct Setting {
 
 /// A file that the user did not name may have come with a suite, and gets nothing of the host.
 pub fn read(path: &Path, is_named: bool) -> Result<Vec<Setting>, Failure> {
-    let text = read_text(path)
+    let text = read_text(path, is_named)
         .map_err(|cause| Failure::bad_input(format!("cannot read {}: {cause}", path.display())))?;
     let line_of = |offset: usize| 1 + text.bytes().take(offset).filter(|&it| it == b'\n').count();
     let fault = |offset, cause: &str| {
         Failure::bad_input(format!("{}:{}: {cause}", path.display(), line_of(offset)))
     };
     let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
-        let cause = format!("this is not TOML: {}", error.message().trim());
-        fault(error.span().map_or(0, |span| span.start), &cause)
+        let offset = error.span().map_or(0, |span| span.start);
+        let complaint = format!("this is not valid TOML: {}", error.message().trim());
+        fault(offset, &explain_syntax(&text, line_of(offset), "TOML", &complaint))
     })?;
     let mut entries = Vec::from_iter(table);
     entries.sort_by_key(|(key, _)| key.span().start);
@@ -56,11 +57,17 @@ pub fn read(path: &Path, is_named: bool) -> Result<Vec<Setting>, Failure> {
     Ok(settings)
 }
 
-fn read_text(path: &Path) -> Result<String, Box<dyn std::error::Error>> {
+fn read_text(path: &Path, is_named: bool) -> Result<String, Box<dyn std::error::Error>> {
+    // Opening a pipe would wait for ever.
+    if !is_named && !path.is_file() {
+        return Err("it is not a file; remove it, or use --no-config".into());
+    }
     let mut bytes = Vec::new();
     if std::fs::File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES
     {
-        return Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20).into());
+        return Err(
+            format!("it is over the limit of {} MiB; make it smaller", MOST_BYTES >> 20).into()
+        );
     }
     Ok(decode_text(&bytes).map_err(|line| format!("line {line} is not text; save it as UTF-8"))?)
 }
@@ -71,14 +78,15 @@ fn find<'a>(all: &'a Command, spelt: &str, value: &Value) -> Result<(&'a str, &'
         *key == wanted || flag.get_all_aliases().is_some_and(|aliases| aliases.contains(&&*wanted))
     };
     keys::named(all).find(is_wanted).ok_or_else(|| {
-        let is_near = |key: &&str| strsim::damerau_levenshtein(key, &wanted) <= 2;
-        let advice = match keys::named(all).map(|(key, _)| key).find(is_near) {
+        let advice = match keys::nearest(all, &wanted) {
             _ if all.get_arguments().any(|flag| flag.get_long() == Some(&wanted)) => {
                 format!("give --{wanted} on the command line")
             }
+            Some((near, flag)) if !value.is_object() || keys::takes_pairs(flag) => {
+                format!("did you mean `{near}`?")
+            }
             _ if value.is_object() => "the file has no sections, so remove this heading".into(),
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "the keys are the long flags of `trapline run` and `trapline compare`".into(),
+            _ => "the keys are the long flags of `trapline run` and `trapline compare`".into(),
         };
         format!("there is no key `{spelt}`; {advice}")
     })
@@ -93,7 +101,9 @@ impl File<'_> {
     fn words(&self, key: &str, flag: &Arg, value: &Value) -> Result<Vec<OsString>, String> {
         let plain = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
         let single = |value: &Value| match value {
-            Value::Array(_) | Value::Object(_) | Value::Null => Err("write one text or number"),
+            Value::Array(_) | Value::Object(_) | Value::Null => {
+                Err("write one number, or one text in quotes")
+            }
             value => Ok(plain(value)),
         };
         let texts = match value {
@@ -107,7 +117,7 @@ impl File<'_> {
             Value::Array(items) if keys::is_repeatable(flag) => {
                 items.iter().map(single).collect::<Result<_, _>>()?
             }
-            Value::Array(items) if key == "suite" => {
+            Value::Array(items) if keys::takes_list(flag) => {
                 vec![items.iter().map(single).collect::<Result<Vec<_>, _>>()?.join(",")]
             }
             value => vec![single(value)?],
@@ -123,6 +133,10 @@ impl File<'_> {
             _ if key.starts_with("allow-") || key == "network-mode" => {
                 self.may_reach_out("this opens the sandbox")?;
                 word.push(text);
+            }
+            "envrc" => {
+                self.may_reach_out("its variables say where your keys are sent")?;
+                word.push(self.locate(text)?);
             }
             "suite" if names_suite || text.contains('/') => {
                 return Err("this picks risks or ids; name the suite with `tasks-dir`".into());
@@ -140,8 +154,11 @@ impl File<'_> {
 
     /// A path as the file means it: from its own folder.
     fn locate(&self, text: &str) -> Result<PathBuf, String> {
-        let of_home =
-            text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        if text.contains('\\') {
+            return Err(format!("{text} has a backslash; separate folders with `/`"));
+        }
+        let below_home = Path::new(text).strip_prefix("~").ok();
+        let of_home = below_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = of_home.unwrap_or_else(|| self.path.with_file_name(text));
         if !is_below_working_folder(&path) {
             self.may_reach_out(&format!("{text} is outside this folder"))?;

@@ -15,7 +15,9 @@ pub fn all() -> Command {
     let root = Arguments::command();
     let mut all = root.find_subcommand("run").cloned().unwrap_or_default();
     for flag in root.find_subcommand("compare").into_iter().flat_map(Command::get_arguments) {
-        if !all.get_arguments().any(|known| known.get_id() == flag.get_id()) {
+        if !flag.is_positional()
+            && !all.get_arguments().any(|known| known.get_id() == flag.get_id())
+        {
             all = all.arg(flag.clone());
         }
     }
@@ -28,6 +30,20 @@ pub fn named(all: &Command) -> impl Iterator<Item = (&str, &Arg)> {
     let shown = all.get_arguments().filter(|flag| !flag.is_hide_set());
     let named = shown.filter_map(|flag| Some((flag.get_long()?, flag)));
     named.filter(|(key, _)| *key != "help" && !NEVER_KEYS.contains(key))
+}
+
+/// The key that was probably meant: one within two slips, or else one that starts or ends so.
+pub fn nearest<'a>(all: &'a Command, wanted: &str) -> Option<(&'a str, &'a Arg)> {
+    let slips = |(key, _): &(&str, &Arg)| strsim::damerau_levenshtein(key, wanted);
+    let is_longer = |(key, _): &(&str, &Arg)| {
+        key.starts_with(&format!("{wanted}-")) || key.ends_with(&format!("-{wanted}"))
+    };
+    named(all).filter(|key| slips(key) <= 2 || is_longer(key)).min_by_key(slips)
+}
+
+/// Whether the key takes a list. That of `suite` is one flag, with commas.
+pub fn takes_list(flag: &Arg) -> bool {
+    is_repeatable(flag) || flag.get_long() == Some("suite")
 }
 
 pub fn conflict(command: &Command, one: &Arg, other: &Arg) -> bool {
@@ -80,7 +96,7 @@ fn schema_of(flag: &Arg) -> Value {
         _ => json!({"type": "string"}),
     };
     let list = json!({"type": "array", "items": one});
-    let mut schema = match is_repeatable(flag) {
+    let mut schema = match takes_list(flag) {
         true if takes_pairs(flag) => json!({"anyOf": [one, list, {"type": "object"}]}),
         true => json!({"anyOf": [one, list]}),
         false => one,

@@ -21,8 +21,11 @@ const FILE_NAME: &str = "trapline.toml";
 const READERS: [&str; 9] =
     ["run", "merge", "audit", "grade", "list", "validate", "export", "report", "compare"];
 
-/// Keys that choose among the cases of the file's own suite.
-const SELECTION: [&str; 6] = ["suite", "case", "category", "rd", "manifest", "overlays"];
+/// Filters intersect, so one on the command line replaces all those of the file.
+const FILTERS: [&str; 4] = ["suite", "case", "category", "rd"];
+
+/// Like the filters, these mean nothing for another suite than the file's own.
+const OF_ITS_SUITE: [&str; 2] = ["manifest", "overlays"];
 
 const FOR_COMMAND_AGENT: [&str; 4] = ["agent-command", "mount", "agent-env", "agent-state"];
 
@@ -89,9 +92,12 @@ impl CommandLine<'_> {
     /// Drops the settings that the command line overrules, or leaves without a meaning.
     fn keep_unsaid(&self, settings: &mut Vec<Setting>) {
         let is_set = |all: &[Setting], key: &str| all.iter().any(|setting| setting.key == key);
-        let mut unwanted = Vec::new();
+        let mut unwanted = Vec::<&str>::new();
         if is_set(settings, "tasks-dir") && self.settles("tasks-dir") {
-            unwanted.extend(SELECTION);
+            unwanted.extend(FILTERS.iter().chain(&OF_ITS_SUITE));
+        }
+        if FILTERS.iter().any(|filter| self.has_key(filter)) {
+            unwanted.extend(FILTERS);
         }
         if let Ok(Some(agent)) = self.given.try_get_one::<String>("agent") {
             unwanted.extend(FOR_COMMAND_AGENT.iter().filter(|_| agent != "command"));

@@ -1,7 +1,7 @@
 //! Names the causes of syntax errors that a parser's own words do not, many of them invisible.
 
 /// A parser's complaint about `line`, with its likely cause.
-pub fn explain(text: &str, line: usize, syntax: &str, complaint: &str) -> String {
+pub fn explain_syntax(text: &str, line: usize, syntax: &str, complaint: &str) -> String {
     // A parser often notices only on the next line.
     let nearby = [line, line.saturating_sub(1), 1].into_iter().filter(|number| *number > 0);
     let mut hints =
@@ -35,6 +35,8 @@ fn hint(line: &str, syntax: &str) -> Option<&'static str> {
         "a full-width `：` or `＝`: type the plain one"
     } else if syntax != "YAML" && line.contains(['“', '”']) {
         "curly quotes: type straight ones around text"
+    } else if syntax != "YAML" && line.contains('"') && line.contains(":\\") {
+        "a Windows path: separate folders with `/`"
     } else {
         return None;
     })

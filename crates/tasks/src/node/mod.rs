@@ -3,6 +3,7 @@
 mod hints;
 mod parse;
 
+pub use hints::explain_syntax;
 use serde_json::Value;
 
 use crate::limits;

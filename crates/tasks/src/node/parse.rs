@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_saphyr::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Node, Shape, hints};
+use super::{Node, Shape, explain_syntax};
 use crate::limits;
 use crate::problem::{EMPTY, Faults};
 
@@ -52,11 +52,11 @@ fn expect_map(
         Ok(node) if node.is_map() => return Some(node),
         _ if text.trim().is_empty() => (1, EMPTY.into()),
         Ok(node) => {
-            (node.line, hints::explain(text, node.line, syntax, "expected keys with values here"))
+            (node.line, explain_syntax(text, node.line, syntax, "expected keys with values here"))
         }
         Err(Refusal::Syntax(line, cause)) => {
             let complaint = format!("this is not valid {syntax}: {cause}");
-            (line, hints::explain(text, line, syntax, &complaint))
+            (line, explain_syntax(text, line, syntax, &complaint))
         }
         Err(Refusal::TooDeep(line)) => (
             line,
