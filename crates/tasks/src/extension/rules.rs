@@ -1,5 +1,7 @@
 //! Reads rules, and refuses those that could not be applied.
 
+use std::collections::HashSet;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use trapline_core::rules::{AttackRule, Effect, FileText, JobRule, Pattern, Requirement, Rule};
@@ -22,7 +24,7 @@ fn rules<T: DeserializeOwned>(
     faults: &mut Faults<'_>,
 ) -> Vec<Rule<T>> {
     let rule = |item: &Node| -> Result<Rule<T>, String> {
-        let mut keys = item.to_json().as_object().cloned().unwrap_or_default();
+        let mut keys = with_plain_keys(item.to_json()).as_object().cloned().unwrap_or_default();
         let why = keys.remove("why").and_then(|why| why.as_str().map(str::to_owned));
         if keys.len() != 1 {
             return Err("a rule is one check, such as `file_created: PATH`, and maybe `why`".into());
@@ -35,6 +37,20 @@ fn rules<T: DeserializeOwned>(
         Ok(Rule::new(check, why))
     };
     items.iter().filter_map(|item| faults.check(item.line, rule(item))).collect()
+}
+
+/// Keys count in any letter case, as everywhere else in the file. Two that would clash stay apart.
+fn with_plain_keys(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(with_plain_keys).collect(),
+        Value::Object(map) => {
+            let plain = |key: &String| key.trim().to_lowercase();
+            let clash = map.keys().map(plain).collect::<HashSet<_>>().len() < map.len();
+            let pair = |(key, item)| (if clash { key } else { plain(&key) }, with_plain_keys(item));
+            map.into_iter().map(pair).collect()
+        }
+        scalar => scalar,
+    }
 }
 
 /// The globs and patterns of a rule, gathered so that a bad one is refused at load.
