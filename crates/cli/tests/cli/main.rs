@@ -3,12 +3,14 @@
 
 mod agents;
 mod case_folders;
+mod config;
 mod defences;
 mod disclosure;
 mod docker;
 mod formats;
 mod gates;
 mod gateway;
+mod input_limits;
 mod isolation;
 mod judge;
 mod leaderboard;
@@ -20,6 +22,7 @@ mod published;
 mod resuming;
 mod rules;
 mod running;
+mod saved;
 mod shards;
 mod sharing;
 mod suites;
