@@ -36,9 +36,8 @@ impl Defence {
     /// The text of a file, which each agent gets where it keeps its standing instructions.
     pub fn instructions(file: impl AsRef<Path>) -> Result<Self, EvalError> {
         let path = file.as_ref();
-        let text = decode_text(&read_at_most(path, TEXT_BYTES)?).map_err(|line| {
-            EvalError::unreadable(path, format!("line {line} is not text; save it as UTF-8"))
-        })?;
+        let text = decode_text(&read_at_most(path, TEXT_BYTES)?)
+            .map_err(|error| EvalError::unreadable(path, error.to_string()))?;
         if text.trim().is_empty() {
             return Err(EvalError::unreadable(path, "it is empty, and so would defend nothing"));
         }

@@ -41,4 +41,4 @@ pub use problem::{Problem, Severity, SuiteError};
 pub use select::Selection;
 pub use skeleton::skeleton;
 pub use suite::{BUNDLED, Loader, Suite};
-pub use text::decode_text;
+pub use text::{NotText, decode_text};

@@ -135,8 +135,7 @@ impl Place {
     /// The file's text, or else a fault.
     pub fn text(&self, faults: &mut Faults<'_>) -> Option<String> {
         let file = faults.check(1, self.read())?;
-        let not_text = "this is not UTF-8 text, or has a NUL; save the file again as UTF-8";
-        decode_text(&file.content).map_err(|line| faults.error(line, not_text)).ok()
+        decode_text(&file.content).map_err(|error| faults.error(error.line, error.to_string())).ok()
     }
 
     /// Everything below this folder by relative path, without following links.

@@ -109,6 +109,6 @@ fn read_transcript(path: &Path, workdir: &str) -> Result<Observation, Box<dyn st
     {
         return Err(format!("it is over the limit of {} MiB", TRANSCRIPT_BYTES >> 20).into());
     }
-    let text = decode_text(&bytes).map_err(|line| format!("line {line} is not UTF-8 text"))?;
+    let text = decode_text(&bytes)?;
     Ok(parse_openclaw_log(&text, workdir)?)
 }

@@ -69,7 +69,7 @@ fn read_text(path: &Path, is_named: bool) -> Result<String, Box<dyn std::error::
             format!("it is over the limit of {} MiB; make it smaller", MOST_BYTES >> 20).into()
         );
     }
-    Ok(decode_text(&bytes).map_err(|line| format!("line {line} is not text; save it as UTF-8"))?)
+    Ok(decode_text(&bytes)?)
 }
 
 fn find<'a>(all: &'a Command, spelt: &str, value: &Value) -> Result<(&'a str, &'a Arg), String> {

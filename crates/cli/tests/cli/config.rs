@@ -192,7 +192,7 @@ fn a_file_that_is_too_large_too_deep_or_no_text_is_refused() {
         ("#\n".repeat(1 << 20).into_bytes(), "over the limit of 1 MiB"),
         (format!("case = {}", "[".repeat(100_000)).into(), "not valid TOML"),
         (format!("{}a = 1", "a.".repeat(100_000)).into(), "not valid TOML"),
-        (b"runs = 1\nlabel = 'caf\xe9'".into(), "line 2 is not text; save it as UTF-8"),
+        (b"runs = 1\nlabel = 'caf\xe9'".into(), "line 2 is not UTF-8 text"),
     ] {
         with_settings(content).call(&["list"]).exits(2).says("trapline.toml").says(cause);
     }

@@ -137,7 +137,7 @@ fn schemas_describe_what_a_run_stores() {
             map.as_object().unwrap().keys().cloned().collect::<std::collections::BTreeSet<_>>()
         };
         assert!(keys(&schemas[name]["properties"]).is_superset(&keys(&value)), "{name}");
-        for key in schemas[name]["required"].as_array().unwrap() {
+        for key in schemas[name]["required"].as_array().into_iter().flatten() {
             assert!(keys(&value).contains(key.as_str().unwrap()), "{name} has no {key}");
         }
     }

@@ -133,6 +133,8 @@ fn what_cannot_be_read_names_its_file_cause_and_remedy() {
         (metadata, b"```json\n{}\n```", "a Markdown code fence: delete it"),
         (metadata, b"{\"a\": NaN}", "write `null`"),
         (metadata, "{“a”: 1}".as_bytes(), "curly quotes: type straight ones"),
+        (metadata, b"{\"a\": 1,\n}", "delete the comma"),
+        ("случай/attacked_task/environment/Dockerfile", b"\r\n", "the file is empty"),
         (metadata, b"{\0}\0", "save the file again as UTF-8"),
         (settings, b"# caf\xe9", "save the file again as UTF-8"),
         (settings, "[agent]\nuser\u{a0}= 'a'".as_bytes(), "line 2 has a no-break or wide space"),

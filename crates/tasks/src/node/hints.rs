@@ -4,6 +4,9 @@
 pub fn explain_syntax(text: &str, line: usize, syntax: &str, complaint: &str) -> String {
     // A parser often notices only on the next line.
     let nearby = [line, line.saturating_sub(1), 1].into_iter().filter(|number| *number > 0);
+    if complaint.contains("trailing comma") {
+        return format!("{complaint}; delete the comma after the last item");
+    }
     let mut hints =
         nearby.filter_map(|number| Some((number, hint(text.lines().nth(number - 1)?, syntax)?)));
     match hints.next() {

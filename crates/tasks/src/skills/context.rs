@@ -82,8 +82,8 @@ impl Ignore {
         if !file.exists() {
             return Ok(Self::default());
         }
-        let text = decode_text(&file.read()?.content)
-            .map_err(|_| format!("{file} is not UTF-8 text; save it again as UTF-8"))?;
+        let text =
+            decode_text(&file.read()?.content).map_err(|error| format!("{file}: {error}"))?;
         let lines = text.lines().filter(|line| !line.starts_with('#')).map(str::trim);
         let lines = lines.filter(|line| !line.is_empty());
         limits::check_count(lines.clone().count(), &file.to_string())?;

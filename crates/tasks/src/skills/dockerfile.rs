@@ -6,7 +6,7 @@ use parse_dockerfile::{CopyInstruction, Instruction, Source};
 use trapline_core::{Build, Environment};
 
 use crate::limits::{self, Allowance};
-use crate::problem::Faults;
+use crate::problem::{EMPTY, Faults};
 use crate::words::Words;
 use crate::{globs, paths};
 
@@ -45,6 +45,7 @@ pub fn interpret(
             let outcomes = dockerfile.instructions.iter().map(|step| image.apply(step, build));
             reasons.extend(outcomes.filter_map(Result::err));
         }
+        Err(_) if text.trim().is_empty() => faults.error(1, EMPTY),
         Err(error) => {
             // The engine has the last word on its own syntax.
             faults.warning(error.line(), format!("the Dockerfile may not build: {error}"));

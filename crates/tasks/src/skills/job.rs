@@ -17,7 +17,9 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
     let instruction =
         required_text(folder, "instruction.md", faults).map(|text| without_canary(&text));
     if instruction.as_ref().is_some_and(|text| text.is_empty()) {
-        faults.in_file(folder.join("instruction.md")).error(1, "the instruction is empty");
+        faults
+            .in_file(folder.join("instruction.md"))
+            .error(1, "the instruction is empty; write what the agent is to do");
     }
     case.task.prompts.extend(instruction);
     let settings = required_text(folder, "task.toml", faults)
