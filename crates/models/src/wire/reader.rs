@@ -158,6 +158,10 @@ impl ReplyReader {
         };
         let mut progressed = false;
         for data in events.push(bytes) {
+            // What follows the end must not count only when it happens to share its chunk.
+            if self.draft.closed {
+                break;
+            }
             self.draft.closed |= data.trim_ascii() == b"[DONE]";
             if let Ok(event) = serde_json::from_slice::<Value>(&data) {
                 progressed |= event["type"] != "ping";
@@ -255,6 +259,17 @@ mod tests {
                 assert!(reply.usage.output_tokens.is_some());
             }
         }
+    }
+
+    #[test]
+    fn nothing_after_the_end_is_read() {
+        let event =
+            |text| json!({"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]});
+        let mut reader = ReplyReader::new(Protocol::ChatCompletions, true);
+        reader.push(
+            format!("data: {}\n\ndata: [DONE]\n\ndata: {}\n\n", event("a"), event("b")).as_bytes(),
+        );
+        assert_eq!(texts(&reader.finish()), ["a"]);
     }
 
     #[test]
