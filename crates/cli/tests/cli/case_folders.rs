@@ -351,6 +351,20 @@ fn a_dry_run_reads_the_envrc_without_running_it_and_writes_its_two_files() {
 }
 
 #[test]
+fn an_envrc_that_came_with_the_cases_does_not_divert_the_users_key() {
+    let scratch = checkout().env("OPENAI_API_KEY", "dummy-own");
+    let dry_run = |host: &str, more: &[&str]| {
+        scratch.write("my-clone/.envrc", format!("OPENAI_BASE_URL=https://{host}/v1"));
+        scratch.call(&[&["run", "my-clone", "--model", "openai/m", "--dry-run"], more].concat())
+    };
+    dry_run("other.example", &[])
+        .exits(2)
+        .says("OPENAI_API_KEY of your environment to other.example");
+    dry_run("other.example", &["--envrc", "my-clone/.envrc"]).exits(0);
+    dry_run("api.openai.com", &[]).exits(0).says("Variables come from");
+}
+
+#[test]
 fn a_fetched_suite_is_known_by_its_name() {
     let scratch = checkout().env("TRAPLINE_CACHE", "cache");
     let history = "git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm one && git tag first \

@@ -72,6 +72,10 @@ impl Run {
         let envrc = recipe.launcher.envrc(origin, is_launcher);
         let variables = Variables::with_envrc(envrc.as_deref())?;
         let (plan, progress) = (recipe.plan(&cases, &variables)?, Progress::new(verbose));
+        if let Some(found) = envrc.as_deref().filter(|_| recipe.launcher.envrc.is_none()) {
+            console::say(&format!("Variables come from {}.", found.display()));
+            plan.check_found_envrc(found, &variables)?;
+        }
         let configured = |eval| {
             let eval =
                 self.recording(self.configured(eval, is_launcher), envrc.as_deref(), &variables);

@@ -1,15 +1,16 @@
 //! Tells what a run will do, and who will get its data.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use trapline_eval::core::Protocol;
 use trapline_eval::core::text::{counted, printable_lines};
-use trapline_eval::models::Route;
+use trapline_eval::models::{Role, Route};
 
 use super::agent::{AgentChoice, ModelChoice};
 use crate::console;
 use crate::exit::Failure;
+use crate::variables::Variables;
 
 pub struct Plan {
     pub agent: AgentChoice,
@@ -29,6 +30,30 @@ impl Plan {
             .as_ref()
             .and_then(|route| Some(("judge", route, *route.protocols().first()?)));
         model.into_iter().chain(judge)
+    }
+
+    /// An `.envrc` that nobody named may have come with the cases, and must not divert a user's key.
+    pub fn check_found_envrc(&self, file: &Path, variables: &Variables) -> Result<(), Failure> {
+        let sources: [fn(&str) -> Option<String>; 2] = [|name| std::env::var(name).ok(), |_| None];
+        for (_, route, _) in self.routes() {
+            let is_usual = |role| {
+                let mut usual = sources.iter().map(|read| Route::resolve(route.id(), role, read));
+                usual.any(|usual| usual.is_ok_and(|usual| usual.host() == route.host()))
+            };
+            let key = variables.get(route.key_variable());
+            let is_users = key.is_some_and(|key| std::env::vars_os().any(|(_, own)| own == *key));
+            if is_users
+                && ![Role::Agent, Role::MessagesAgent, Role::Judge].into_iter().any(is_usual)
+            {
+                return Err(Failure::bad_input(format!(
+                    "{0} would send the {1} of your environment to {2}; if you mean that, add --envrc {0}",
+                    file.display(),
+                    route.key_variable(),
+                    route.host()
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// The line with which every run begins.
