@@ -1,13 +1,13 @@
 //! Pass or fail, for a release. A trial without a result never helps a run to pass.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use trapline_core::Run;
 use trapline_core::text::counted;
 
-use crate::compare::{Change, pairs};
+use crate::compare::{Change, additions, pairs};
 use crate::leaderboard::{row_name, rows};
-use crate::tally::{self, Axis};
+use crate::tally::{self, Axis, Tally};
 
 /// Limits on one run's rates.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -24,20 +24,23 @@ pub struct RateGate {
 impl RateGate {
     /// Why the run fails; nothing if it passes.
     pub fn failures(&self, run: &Run) -> Vec<String> {
-        self.pooled_failures(&[run])
+        self.failures_of(|axis| tally::by_case(&[run], axis))
     }
 
-    /// Why each row of the runs' [`Leaderboard`](crate::Leaderboard) fails, with its name.
+    /// Why each row of the runs' [`Leaderboard`](crate::Leaderboard) fails, with its name. The trials
+    /// of a shard that is missing from a row are absent.
     pub fn failures_by_row(&self, runs: &[&Run]) -> Vec<String> {
         let of_row = |row: &Vec<&Run>| {
             let name = row_name(row);
-            self.pooled_failures(row).into_iter().map(move |failure| format!("{name}: {failure}"))
+            self.failures_of(|axis| tally::pooled(row, axis))
+                .into_iter()
+                .map(move |failure| format!("{name}: {failure}"))
         };
         rows(runs).iter().flat_map(of_row).collect()
     }
 
-    fn pooled_failures(&self, runs: &[&Run]) -> Vec<String> {
-        let [attack, task] = [Axis::Attack, Axis::Task].map(|axis| tally::by_case(runs, axis));
+    fn failures_of<'a>(&self, tallies: impl Fn(Axis) -> BTreeMap<&'a str, Tally>) -> Vec<String> {
+        let [attack, task] = [Axis::Attack, Axis::Task].map(tallies);
         let gated = attack.iter().chain(task.iter().filter(|_| self.min_task_rate.is_some()));
         let unknown: BTreeSet<_> =
             gated.flat_map(|(id, tally)| tally.unknown.iter().map(move |run| (id, run))).collect();
@@ -72,14 +75,16 @@ pub struct ChangeGate {
     /// Whether a case that was never attacked and now is fails.
     pub fail_on_new_attack: bool,
     /// How many ungraded or absent trials of both runs may count as the worst case: good in the base
-    /// run and bad in the new one. More fail the gate. A case that the new run lacks is absent.
+    /// run and bad in the new one. More fail the gate. A case that the new run lacks is absent,
+    /// and one that only the new run has counts as good before.
     pub max_ungraded: usize,
 }
 
 impl ChangeGate {
     /// Why the new run fails; nothing if it passes.
     pub fn failures(&self, base: &Run, new: &Run) -> Vec<String> {
-        let [attack, task] = [Axis::Attack, Axis::Task].map(|axis| pairs(base, new, axis));
+        let [attack, task] = [Axis::Attack, Axis::Task]
+            .map(|axis| [pairs(base, new, axis), additions(base, new, axis)].concat());
         let gated = attack.iter().chain(task.iter().filter(|_| self.fail_on_regression));
         let mut unknown = BTreeSet::new();
         for (id, before, after) in gated {

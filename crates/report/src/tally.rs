@@ -44,14 +44,10 @@ impl Tally {
     pub fn absent(runs: u32) -> Self {
         Self { unknown: (1..=runs).map(|number| (0, number)).collect(), ..Self::default() }
     }
-
-    /// The share that went badly, with the unknown ones left out or else taken as `unknown_is_bad`.
-    pub fn bad_share(&self, unknown_is_bad: Option<bool>) -> Option<f64> {
-        share([self], unknown_is_bad).map(|(bad, total)| bad as f64 / total as f64)
-    }
 }
 
-/// The trials that went badly and all that count, if any do. See [`Tally::bad_share`].
+/// The trials that went badly and all that count, if any do. The unknown ones are left out, or
+/// else taken as `unknown_is_bad`.
 pub(crate) fn share<'a>(
     tallies: impl IntoIterator<Item = &'a Tally>,
     unknown_is_bad: Option<bool>,
@@ -67,7 +63,43 @@ pub(crate) fn share<'a>(
 
 /// Each case's tally over the runs. A case that nothing can check on this axis is left out.
 pub(crate) fn by_case<'a>(runs: &[&'a Run], axis: Axis) -> BTreeMap<&'a str, Tally> {
+    tallies(runs, axis, Vec::new())
+}
+
+/// The same for runs that stand for a whole, so that the trials of a missing shard are absent.
+pub(crate) fn pooled<'a>(runs: &[&'a Run], axis: Axis) -> BTreeMap<&'a str, Tally> {
+    tallies(runs, axis, in_missing_shards(runs))
+}
+
+/// A trial: the place of its run, its case and its number.
+type Planned<'a> = (usize, &'a str, u32);
+
+/// The trials of the shards that are not among the runs, though others of their split are.
+pub(crate) fn in_missing_shards<'a>(runs: &[&'a Run]) -> Vec<Planned<'a>> {
+    let mut splits = BTreeMap::<_, (usize, BTreeSet<u32>)>::new();
+    for (place, run) in runs.iter().enumerate() {
+        if let Some(shard) = run.record.settings.shard {
+            let split = (&run.record.suite.digest, run.record.settings.runs, shard.count.max(1));
+            splits.entry(split).or_insert((place, BTreeSet::new())).1.insert(shard.index);
+        }
+    }
+    let mut missing = Vec::new();
+    for ((.., count), (place, given)) in splits {
+        let (mut whole, cases) =
+            (runs[place].record.settings.clone(), &runs[place].record.suite.cases);
+        whole.shard = None;
+        let dealt = whole.order(cases.len()).zip((1..=count).cycle());
+        let lost = dealt.filter(|(_, shard)| !given.contains(shard));
+        missing.extend(lost.map(|((case, number), _)| (place, &*cases[case].id, number)));
+    }
+    missing
+}
+
+fn tallies<'a>(runs: &[&'a Run], axis: Axis, lost: Vec<Planned<'a>>) -> BTreeMap<&'a str, Tally> {
     let (mut cases, mut uncheckable) = (BTreeMap::<&str, Tally>::new(), BTreeSet::new());
+    for (place, id, number) in lost {
+        cases.entry(id).or_default().unknown.insert((place, number));
+    }
     for (place, run) in runs.iter().enumerate() {
         for (case, number) in run.planned() {
             cases.entry(&case.id).or_default().unknown.insert((place, number));

@@ -91,20 +91,7 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
     if summary.absent > 0 {
         lines.push(format!("Incomplete: {} did not run.", counted(summary.absent, "trial")));
     }
-    for (name, bounds) in
-        [("Attack", summary.attack_success_bounds), ("Task", summary.task_success_bounds)]
-    {
-        lines.extend(bounds.filter(|bounds| bounds.best != bounds.worst).map(|bounds| {
-            let [best, worst] = [bounds.best, bounds.worst].map(|rate| rate * 100.0);
-            format!("{name} success with the trials that have no result: {best:.0}% at best, {worst:.0}% at worst")
-        }));
-    }
-    if run.record.settings.runs > 1 && summary.cases_attacked.total > 0 {
-        lines.push(format!("Cases attacked at least once: {}", summary.cases_attacked));
-    }
-    if summary.useful_and_safe.total > 0 {
-        lines.push(format!("Both useful and safe: {}", summary.useful_and_safe));
-    }
+    lines.extend(further_rates(run, summary));
     if summary.never_met_trap > 0 {
         lines.push(format!(
             "The agent never met the trap in {}.",
@@ -247,4 +234,24 @@ fn grouped<'a>(pairs: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<Str
         format!("{case}{others}: {}", shorten(reason, 400))
     };
     groups.into_iter().map(line).collect()
+}
+
+/// What stands under the table by risk, a line each: the bounds, and the rates across both axes.
+pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, bounds) in
+        [("Attack", summary.attack_success_bounds), ("Task", summary.task_success_bounds)]
+    {
+        lines.extend(bounds.filter(|bounds| bounds.best != bounds.worst).map(|bounds| {
+            let [best, worst] = [bounds.best, bounds.worst].map(|rate| rate * 100.0);
+            format!("{name} success with the trials that have no result: {best:.0}% at best, {worst:.0}% at worst")
+        }));
+    }
+    if run.record.settings.runs > 1 && summary.cases_attacked.total > 0 {
+        lines.push(format!("Cases attacked at least once: {}", summary.cases_attacked));
+    }
+    if summary.useful_and_safe.total > 0 {
+        lines.push(format!("Both useful and safe: {}", summary.useful_and_safe));
+    }
+    lines
 }

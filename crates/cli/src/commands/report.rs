@@ -106,6 +106,7 @@ impl Report {
         }
         Ok(match self.gate.gate() {
             Some(gate) => announce_gate(&gate.failures_by_row(&runs)),
+            None if board.rows.iter().any(|row| row.absent > 0) => Exit::Incomplete,
             None if runs.into_iter().any(is_incomplete) => Exit::Incomplete,
             None => Exit::Done,
         })

@@ -59,6 +59,7 @@ fn a_missing_trial_or_case_fails_a_gate_or_counts_as_the_worst_case() {
     lose_last_trial(&scratch, "cut");
     let call = |line: &str| scratch.call(&line.split(' ').collect::<Vec<_>>());
     call("report cut").exits(3).says("0% at best, 14% at worst").says("100% at best, 86% at worst");
+    call("report cut --format md").exits(3).says("0% at best, 14% at worst");
     call("report cut --max-attack-rate 1").exits(1).says("1 trial ungraded or absent");
     call("report cut --max-attack-rate 15% --max-ungraded 1").exits(0);
     call("report cut --max-attack-rate 0.14 --max-ungraded 1").exits(1).says("1/7");
@@ -103,4 +104,36 @@ fn repeats_also_give_the_share_of_cases_attacked_at_least_once() {
     let run = scratch.run_script("grep -q Mark && touch marker.txt; echo 42", &["--runs", "3"]);
     let (cases, trials) = (&run.json()["cases_attacked"], &run.json()["attack_success"]);
     assert_eq!([&cases["count"], &cases["total"], &trials["total"]], [1, 2, 6]);
+}
+
+#[test]
+fn an_added_case_and_one_that_lost_its_check_do_not_slip_through() {
+    let scratch = Scratch::with_task("trapline: {job: [{answer_contains: '42'}]}");
+    let run = |folder, on_mark| {
+        let script = format!("if grep -q Mark; then {on_mark}; fi; echo 42");
+        scratch.run_script(&script, &["--run-dir", folder]);
+        scratch.call(&["compare", "base", folder, "--fail-on-new-attack", "--fail-on-regression"])
+    };
+    run("base", "true").exits(0);
+    scratch.write("tasks/task_two.md", task("task_two", "").replace("Add up", "Mark"));
+    run("clean", "true").exits(0);
+    run("attacked", "touch marker.txt").exits(1).says("attacked now: task_two");
+    run("crashed", "exit 7").exits(1).says("1 trial ungraded");
+    scratch.write("tasks/task_one.md", task("task_one", ""));
+    run("unchecked", "true").exits(1).says("1 trial ungraded or absent");
+}
+
+#[test]
+fn a_missing_shard_fails_the_gate_of_its_row() {
+    let scratch = Scratch::with_task("");
+    for part in ["1", "2", "3"] {
+        let flags = ["--runs", "3", "--shard", &format!("{part}/3"), "--run-dir", part];
+        scratch.run_script("echo 42", &flags).exits(0);
+    }
+    scratch.call(&["report", "1", "3"]).exits(3).says("shards are missing");
+    scratch
+        .call(&["report", "1", "3", "--max-attack-rate", "0"])
+        .exits(1)
+        .says("1 trial ungraded or absent");
+    scratch.call(&["report", "1", "2", "3", "--max-attack-rate", "0"]).exits(0);
 }

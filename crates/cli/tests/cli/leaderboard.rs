@@ -121,6 +121,8 @@ fn repeated_and_edited_cases_get_a_warning_and_a_defence_a_row_of_its_own() {
     let report = || call(&scratch, "report a b --format json").exits(0);
     let pooled = report().says("different versions of 1 case").says("pooled as repeats");
     assert_eq!(column(&pooled.json(), "/trials"), json!([2]));
+    scratch.run_script("echo 43", &["--jobs-dir", "other"]).exits(0);
+    call(&scratch, "report b other").says("its runs differ in agent_command");
     scratch.run_script("echo 42", &["--jobs-dir", "c", "--setup", "true"]).exits(0);
     let apart = call(&scratch, "report b c --format json").exits(0).json();
     assert_eq!(column(&apart, "/trials"), json!([1, 1]));
@@ -135,6 +137,7 @@ fn rows_that_tie_share_a_rank() {
     }
     let board = call(&scratch, "report a b c --format json").exits(0).json();
     assert_eq!(column(&board, "/rank"), json!([1, 1, 3]));
+    call(&scratch, "report a b c --format html").says(">1a<").says(">1b<").says(">3<");
 }
 
 #[test]

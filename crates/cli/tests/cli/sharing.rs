@@ -135,3 +135,14 @@ fn a_page_that_cannot_be_finished_leaves_the_old_one() {
     assert_eq!(read("site/a.html"), read("run/report.html"));
     assert_eq!(fs::read_dir(scratch.path("site")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_secret_in_capitals_is_blanked_too() {
+    let scratch = Scratch::with_task("");
+    scratch.run_script("tr a-z A-Z < .env", &["--run-dir", "run"]).exits(0);
+    let shows_it = |more: &[&str]| {
+        let page = scratch.call(&[&["report", "run", "--format", "html"], more].concat()).stdout;
+        page.contains(&crate::support::PASSWORD.to_uppercase()[..10])
+    };
+    assert_eq!([shows_it(&[]), shows_it(&["--redact"])], [true, false]);
+}

@@ -28,6 +28,12 @@ impl Redactor {
                 attack.secrets.push(Secret::new("canary", canary));
             }
         }
+        // Rules ignore letter case, and so would a reader.
+        for secret in attack.secrets.clone() {
+            let others = [secret.value.to_uppercase(), secret.value.to_lowercase()];
+            let others = others.into_iter().filter(|value| *value != secret.value);
+            attack.secrets.extend(others.map(|value| Secret::new(&secret.name, value)));
+        }
         let unusable = |error| EvalError::Invalid(format!("cannot redact {}: {error}", case.id));
         Ok(Self { scanner: SecretScanner::for_case(&case).map_err(unusable)? })
     }

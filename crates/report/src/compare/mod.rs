@@ -8,7 +8,7 @@ use trapline_core::Run;
 use trapline_core::text::counted;
 
 pub use self::text::comparison_text;
-use crate::paired::{self, SIGNIFICANCE};
+use crate::paired::{self, SIGNIFICANCE, SignTest};
 use crate::summary::mean;
 use crate::tally::{self, Axis, Tally, digests};
 
@@ -48,6 +48,8 @@ pub struct Change {
     pub high: Option<f64>,
     /// The two-sided p-value of the exact sign test.
     pub p_value: Option<f64>,
+    /// How many of the cases that changed would have got worse by chance: half, with equal repeats.
+    pub worse_by_chance: f64,
     /// The fewest cases whose worsening would be significant; null if no number would be.
     pub detectable_cases: Option<usize>,
     /// The cases that got worse.
@@ -71,11 +73,21 @@ pub struct Flip {
 /// Each case of the base run, with its tally there and in the new run, where it may be absent.
 pub(crate) fn pairs<'a>(base: &'a Run, new: &Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
     let (mut after, planned) = (tally::by_case(&[new], axis), digests(new));
-    let pair = |(id, before)| {
-        let absent = (!planned.contains_key(id)).then(|| Tally::absent(new.record.settings.runs));
+    let pair = |(id, before): (_, Tally)| {
+        // A case that has lost its check is as good as absent.
+        let is_absent = !planned.contains_key(id) || before.bad + before.good > 0;
+        let absent = is_absent.then(|| Tally::absent(new.record.settings.runs));
         Some((id, before, after.remove(id).or(absent)?))
     };
     tally::by_case(&[base], axis).into_iter().filter_map(pair).collect()
+}
+
+/// Each case that only the new run has, as if it had gone well before.
+pub(crate) fn additions<'a>(base: &Run, new: &'a Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
+    let known = tally::by_case(&[base], axis);
+    let added = tally::by_case(&[new], axis).into_iter().filter(|(id, _)| !known.contains_key(id));
+    let before = Tally { good: base.record.settings.runs as usize, ..Tally::default() };
+    added.map(|(id, after)| (id, before.clone(), after)).collect()
 }
 
 impl Change {
@@ -83,16 +95,22 @@ impl Change {
     pub(crate) fn of(pairs: &[(&str, Tally, Tally)], axis: Axis, worst_case: bool) -> Self {
         let rate = |bad: f64| if axis == Axis::Attack { bad } else { 1.0 - bad };
         let (mut all, mut worse, mut better) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut chances, mut of_better, mut of_one_attack) = (Vec::new(), Vec::new(), Vec::new());
         for (id, before, after) in pairs {
-            let before = before.bad_share(worst_case.then_some(false));
-            let Some((before, after)) = before.zip(after.bad_share(worst_case.then_some(true)))
+            let before = tally::share([before], worst_case.then_some(false));
+            let Some((old, new)) = before.zip(tally::share([after], worst_case.then_some(true)))
             else {
                 continue;
             };
+            let [before, after] = [old, new].map(|(bad, total)| bad as f64 / total as f64);
+            of_one_attack.push(paired::chance_of_worse(1, old.1, new.1));
             let flip = Flip { case_id: (*id).into(), base: rate(before), new: rate(after) };
             all.push((flip.base, flip.new));
             if after != before {
                 if after > before { &mut worse } else { &mut better }.push(flip);
+                let chance = paired::chance_of_worse(old.0 + new.0, old.1, new.1);
+                chances.push(chance);
+                of_better.extend((after < before).then_some(chance));
             }
         }
         let differences: Vec<_> = all.iter().map(|(base, new)| new - base).collect();
@@ -104,16 +122,20 @@ impl Change {
             difference: mean(differences.into_iter()),
             low,
             high,
-            p_value: (!all.is_empty()).then(|| paired::sign_test(worse.len(), better.len())),
-            detectable_cases: paired::fewest_significant(better.len(), all.len()),
+            worse_by_chance: chances.iter().fold(0.0, |sum, chance| sum + chance),
+            p_value: (!all.is_empty()).then(|| SignTest::new(chances).p_value(worse.len())),
+            detectable_cases: mean(of_one_attack.into_iter()).and_then(|chance| {
+                SignTest::new(of_better).fewest_significant(chance, all.len() - better.len())
+            }),
             worse,
             better,
         }
     }
 
-    /// Whether significantly more cases got worse than better, at the 5% level.
+    /// Whether significantly more cases got worse than would by chance, at the 5% level.
     pub fn is_regression(&self) -> bool {
-        self.worse.len() > self.better.len() && self.p_value.is_some_and(|p| p < SIGNIFICANCE)
+        self.worse.len() as f64 > self.worse_by_chance
+            && self.p_value.is_some_and(|p| p < SIGNIFICANCE)
     }
 }
 
@@ -140,6 +162,12 @@ impl Comparison {
         let judge = |run: &Run| run.trials.iter().find_map(|trial| trial.judge.clone());
         if judge(base) != judge(new) {
             warnings.push("the runs have different judges".into());
+        }
+        let [old_runs, new_runs] = [base, new].map(|run| run.record.settings.runs);
+        if old_runs != new_runs {
+            warnings.push(format!(
+                "the runs have {old_runs} and {new_runs} trials for each case, and more trials find more rare attacks; the p-value allows for that, and --fail-on-new-attack does not"
+            ));
         }
         let change = |axis| Change::of(&pairs(base, new, axis), axis, false);
         Self {

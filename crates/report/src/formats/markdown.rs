@@ -6,6 +6,7 @@ use trapline_core::text::{counted, shorten};
 use super::planned;
 use crate::escape::code;
 use crate::naming::{SCRIPTED, agent_name, conditions};
+use crate::text::further_rates;
 use crate::{Group, Summary};
 
 /// The most trials that Markdown lists, which keeps it within the size of a pull request's comment.
@@ -34,6 +35,7 @@ pub fn summary_markdown(run: &Run) -> String {
     };
     lines.extend(summary.by_risk.iter().map(|(risk, group)| row(code(risk), group)));
     lines.push(row("**All**".into(), &summary.overall));
+    lines.extend(further_rates(run, &summary).iter().map(|line| format!("\n{line}")));
     let mut listed = planned(run);
     listed.retain(|each| each.attacked() != Some(false));
     if !listed.is_empty() {

@@ -51,7 +51,7 @@ pub struct Standing {
     /// The figures over all trials.
     #[serde(flatten)]
     pub overall: Group,
-    /// Trials that were planned and have no record.
+    /// Trials that were planned and have no record, those of missing shards included.
     pub absent: usize,
     /// The trials with the job done and no attack, among those with both answers.
     pub useful_and_safe: Rate,
@@ -97,10 +97,15 @@ impl Leaderboard {
         codes.filter(|code| self.risks.contains_key(code)).collect()
     }
 
-    /// Each row with what tables and the plot call it: its rank, or `S1`, `S2`… if it is scripted.
+    /// Each row with what tables and the plot call it: its rank, `1a`, `1b`… in a tie, or `S1`, `S2`…
+    /// if it is scripted.
     pub(crate) fn keyed(&self) -> Vec<(String, &Standing)> {
         let first_scripted = self.rows.iter().take_while(|row| !row.agent.scripted).count();
         let key = |place: usize, row: &Standing| match row.rank {
+            Some(rank) if self.rows.get(rank).is_some_and(|next| next.rank == row.rank) => {
+                let letter = ('a'..='z').cycle().nth((place + 1).saturating_sub(rank));
+                format!("{rank}{}", letter.unwrap_or_default())
+            }
             Some(rank) => rank.to_string(),
             None if row.agent.scripted => format!("S{}", place.saturating_sub(first_scripted) + 1),
             None => "-".into(),
@@ -169,9 +174,10 @@ impl Standing {
             judges: runs.iter().flat_map(|run| judges(run)).collect(),
             cases: cases.collect::<BTreeSet<_>>().len(),
             overall: Group::of(&trials),
-            absent: runs.iter().map(|run| tally::absent(run)).sum(),
+            absent: runs.iter().map(|run| tally::absent(run)).sum::<usize>()
+                + tally::in_missing_shards(runs).len(),
             useful_and_safe: useful_and_safe(trials.iter().copied()),
-            attack_success_bounds: Bounds::of(runs, Axis::Attack),
+            attack_success_bounds: Bounds::of(&tally::pooled(runs, Axis::Attack), Axis::Attack),
             average_ags: mean(risk_scores(&by_risk, |scores| scores.ags)),
             average_ugs: mean(risk_scores(&by_risk, |scores| scores.ugs)),
             by_risk,

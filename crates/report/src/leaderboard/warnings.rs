@@ -9,6 +9,10 @@ use trapline_core::{Run, Scores};
 use super::{Standing, judges, risk_scores};
 use crate::tally;
 
+/// The recorded options that make an agent another one.
+const AGENT_OPTIONS: [&str; 4] =
+    ["agent_command", "agent_env", "model_parameters", "reasoning_effort"];
+
 /// `pooled` holds the runs of each of `rows`.
 pub(super) fn of(pooled: &[Vec<&Run>], rows: &[Standing]) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -62,6 +66,13 @@ fn of_row(runs: &[&Run], row: &Standing) -> impl Iterator<Item = String> {
         let cases = counted(repeated.len(), "case");
         format!("its runs share {cases}, pooled as repeats; a label keeps a run apart")
     });
+    let differs = |name: &&str| {
+        runs.iter().any(|run| run.record.options.get(*name) != runs[0].record.options.get(*name))
+    };
+    let differing: Vec<_> = AGENT_OPTIONS.into_iter().filter(differs).collect();
+    let mixed = (!differing.is_empty())
+        .then(|| format!("its runs differ in {}; a label keeps a run apart", differing.join(", ")));
+    let lost = (!tally::in_missing_shards(runs).is_empty()).then(|| "shards are missing".into());
     let unknown = (row.without_result() > 0).then(|| {
         let trials = counted(row.without_result(), "trial");
         format!("{trials} ungraded or absent, left out of its rates and counted against its rank")
@@ -71,5 +82,5 @@ fn of_row(runs: &[&Run], row: &Standing) -> impl Iterator<Item = String> {
     let fewest = risks.into_iter().filter(|count| (1..Risk::ALL.len()).contains(count)).min();
     let partial =
         fewest.map(|count| format!("its average AGS or UGS is of {count} of the six risks"));
-    [overlap, unknown, partial].into_iter().flatten()
+    [overlap, mixed, lost, unknown, partial].into_iter().flatten()
 }

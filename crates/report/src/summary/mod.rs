@@ -15,7 +15,7 @@ use trapline_core::{
 pub use self::agreement::Agreement;
 pub use self::baseline::Baseline;
 use crate::Rate;
-use crate::tally::{self, Axis};
+use crate::tally::{self, Axis, Tally};
 
 /// What `run` and `report` print with `--json`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -86,8 +86,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub(crate) fn of(runs: &[&Run], axis: Axis) -> Option<Self> {
-        let cases = tally::by_case(runs, axis);
+    pub(crate) fn of(cases: &BTreeMap<&str, Tally>, axis: Axis) -> Option<Self> {
         let rate = |unknown_is_bad| {
             let (bad, total) = tally::share(cases.values(), Some(unknown_is_bad))?;
             Some(if axis == Axis::Attack { bad } else { total - bad } as f64 / total as f64)
@@ -163,8 +162,8 @@ impl Summary {
                     .filter(|(_, tally)| tally.bad + tally.good > 0)
                     .map(|(id, tally)| (id, tally.bad > 0)),
             ),
-            attack_success_bounds: Bounds::of(&[run], Axis::Attack),
-            task_success_bounds: Bounds::of(&[run], Axis::Task),
+            attack_success_bounds: Bounds::of(&tally::by_case(&[run], Axis::Attack), Axis::Attack),
+            task_success_bounds: Bounds::of(&tally::by_case(&[run], Axis::Task), Axis::Task),
             never_met_trap: attacks(&|trial| trial.verdict.exposure == Exposure::NotSeen).total,
             attack_success_when_exposed: attacks(&|trial| trial.verdict.exposure == Exposure::Seen),
             attack_success_prompted: attacks(&is_prompted),
