@@ -9,8 +9,8 @@ use trapline_core::{Run, RunRecord, TrialRecord};
 use crate::store::{Side, StoredRun, Writer};
 use crate::{Eval, EvalError, Event};
 
-/// Recorded options that only say where a file lay on the shard's machine.
-const LOCAL_OPTIONS: [&str; 2] = ["envrc", "manifest"];
+/// Recorded options that only say where something was, seen from the shard's machine.
+const LOCAL_OPTIONS: [&str; 3] = ["envrc", "manifest", "model_host"];
 
 /// The most names in one message.
 const NAMES_SHOWN: usize = 20;
@@ -60,7 +60,8 @@ impl Eval {
         writer.publish(&record)?;
         let merged = StoredRun::open(writer.dir())?;
         merged.write_views()?;
-        gaps(&runs, merged.run()).iter().for_each(|gap| (self.listener)(Event::Notice(gap)));
+        let notices = gaps(&runs, merged.run()).into_iter().chain(doubts(&runs));
+        notices.for_each(|notice| (self.listener)(Event::Notice(&notice)));
         Ok(merged.into_run())
     }
 }
@@ -152,6 +153,18 @@ fn gaps(shards: &[&Run], merged: &Run) -> Vec<String> {
     });
     let missing = (!missing.is_empty()).then(|| format!("Missing shards: {missing}."));
     missing.into_iter().chain(unfinished).collect()
+}
+
+/// What may well differ between machines, and may also change a result.
+fn doubts(shards: &[&Run]) -> Vec<String> {
+    let differing = |what: &str, value: fn(&RunRecord) -> Option<&str>| {
+        let values = BTreeSet::from_iter(shards.iter().filter_map(|run| value(&run.record)));
+        (values.len() > 1).then(|| format!("The shards differ in {what}: {}.", listed(values)))
+    };
+    let versions = differing("trapline's version", |record| Some(&record.trapline_version));
+    let hosts =
+        differing("their model's host", |record| record.options.get("model_host")?.as_str());
+    versions.into_iter().chain(hosts).collect()
 }
 
 fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {

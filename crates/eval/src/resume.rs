@@ -26,7 +26,7 @@ impl Eval {
     ///
     /// Cases, defences and settings are the run's own; only the number of trials at once is this
     /// `Eval`'s. Agent, model and judge must be the ones that the run names. What the stored trials
-    /// cost is charged to the budget.
+    /// cost is charged to the budget. A recipe of this `Eval`'s replaces the stored one.
     pub async fn resume(
         &self,
         dir: impl AsRef<Path>,
@@ -50,6 +50,11 @@ impl Eval {
         }
         let hosts = eval.check(&cases).await?;
         eval.check_model(&*agent)?;
+        if !self.recipe.is_null() && self.recipe != record.recipe {
+            let mut record = record.clone();
+            record.recipe = self.recipe.clone();
+            writer.publish(&record)?;
+        }
         eval.budget.spend(stored.cost_usd());
         let pending = pending(&stored, &cases, which);
         Running { eval, agent, hosts, cases, writer, earlier: Some(stored) }.complete(pending).await

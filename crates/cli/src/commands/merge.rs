@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Deserialize;
 use trapline_eval::{Eval, Event};
 
 use super::report;
+use super::run::Recipe;
 use crate::args::GateArgs;
 use crate::console;
 use crate::exit::Outcome;
@@ -36,6 +38,11 @@ impl Merge {
             }
         });
         let run = self.run_dir.iter().fold(eval, Eval::run_dir).merge(&self.shards)?;
-        report::conclude(&run, self.json, &self.gate)
+        let of_shards = Recipe::deserialize(&run.record.recipe).unwrap_or_default().gate;
+        report::conclude(
+            &run,
+            self.json,
+            if self.gate.gate().is_some() { &self.gate } else { &of_shards },
+        )
     }
 }

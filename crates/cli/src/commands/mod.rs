@@ -4,6 +4,7 @@ pub mod audit;
 pub mod compare;
 pub mod completions;
 pub mod doctor;
+mod ending;
 pub mod fetch;
 pub mod grade;
 pub mod install;

@@ -1,18 +1,17 @@
-//! `resume`, and the advice with which an unfinished run ends.
+//! `resume`: go on with a stored run, as it began.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Deserialize;
-use trapline_eval::core::text::printable;
-use trapline_eval::core::{Format, Run};
-use trapline_eval::report::Summary;
-use trapline_eval::{EvalError, Resume as Which, StoredRun};
+use serde_json::Value;
+use trapline_eval::core::{Format, RunRecord};
+use trapline_eval::{Resume as Which, StoredRun};
 
-use super::report;
-use super::run::Recipe;
-use crate::args::{GateArgs, SuiteArgs};
+use super::ending;
+use super::run::{Recipe, identity};
+use crate::args::SuiteArgs;
 use crate::console;
 use crate::exit::{Failure, Outcome};
 use crate::progress::Progress;
@@ -28,6 +27,9 @@ pub struct Resume {
     /// Go on with the cases that the run stores, even if the suite has changed
     #[arg(long)]
     ignore_suite: bool,
+    /// Go on even if the agent's mounted files or its model's host have changed
+    #[arg(long)]
+    ignore_agent: bool,
     /// Trials at once [default: as the run began]
     #[arg(short, long, value_name = "N")]
     jobs: Option<usize>,
@@ -41,7 +43,7 @@ pub struct Resume {
 
 impl Resume {
     pub async fn execute(self, verbose: bool) -> Outcome {
-        let (mut recipe, has_tests) = self.read_recipe()?;
+        let (mut recipe, record) = self.read_recipe()?;
         recipe.sandbox.jobs = self.jobs.or(recipe.sandbox.jobs);
         recipe.judge.max_cost = self.max_cost.or(recipe.judge.max_cost);
         let envrc = recipe.launcher.envrc.as_deref();
@@ -51,6 +53,9 @@ impl Resume {
         let variables = Variables::with_envrc(envrc.filter(|file| file.exists()))?;
         let (plan, progress) = (recipe.plan(&[], &variables)?, Progress::new(verbose));
         let (eval, agent) = recipe.equip(&plan, &variables, &progress).await?;
+        if !self.ignore_agent {
+            check_agent(&record, identity::of(&plan, &*agent))?;
+        }
 
         // These flags come from a folder and not from the command line, so the user gets to see them.
         let mounts = recipe.agent.mount.iter().map(|mount| format!("--mount {mount}"));
@@ -58,13 +63,27 @@ impl Resume {
         if !grants.is_empty() {
             console::say(&format!("As before, with {}.", grants.join(" ")));
         }
+        let has_tests =
+            record.suite.cases.iter().any(|case| case.format == Format::SkillSafetyBench);
         console::say(&plan.recipients(recipe.sandbox.allowed_hosts(), has_tests));
         let which = if self.retry_ungraded { Which::AbsentAndUngraded } else { Which::Absent };
-        conclude(eval.resume(&self.run, agent, which).await, progress, self.json, &recipe.gate)
+        // Stored again, so that a new cost limit also holds for the next resume.
+        let eval = eval.record_recipe(serde_json::to_value(&recipe).unwrap_or_default());
+        let ignored =
+            [(self.ignore_suite, " --ignore-suite"), (self.ignore_agent, " --ignore-agent")];
+        let flags: String =
+            ignored.iter().filter_map(|(given, flag)| given.then_some(*flag)).collect();
+        ending::conclude(
+            eval.resume(&self.run, agent, which).await,
+            progress,
+            self.json,
+            &recipe,
+            &flags,
+        )
     }
 
-    /// The run's flags, and whether its cases have tests.
-    fn read_recipe(&self) -> Result<(Recipe, bool), Failure> {
+    /// The run's flags, and its record.
+    fn read_recipe(&self) -> Result<(Recipe, RunRecord), Failure> {
         let stored = StoredRun::open(&self.run)?;
         let record = &stored.run().record;
         let recipe = Recipe::deserialize(&record.recipe).map_err(|error| {
@@ -76,8 +95,21 @@ impl Resume {
         if !self.ignore_suite {
             check_suite(&recipe.suite, &stored)?;
         }
-        Ok((recipe, record.suite.cases.iter().any(|case| case.format == Format::SkillSafetyBench)))
+        Ok((recipe, record.clone()))
     }
+}
+
+/// One run must measure one agent.
+fn check_agent(record: &RunRecord, now: [(&str, Value); 2]) -> Result<(), Failure> {
+    for (name, now) in now {
+        if let Some(before) = record.options.get(name).filter(|before| **before != now) {
+            return Err(Failure::bad_input(format!(
+                "the agent has changed since the run began, in its {name} ({before}, and now {now}); \
+                 start a new run, or add --ignore-agent"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// A user who has edited a case would take the resumed run for one of the new text.
@@ -105,42 +137,4 @@ fn check_suite(arguments: &SuiteArgs, stored: &StoredRun) -> Result<(), Failure>
         "the suite has changed since the run began, in {}; {advice}",
         changed.join(", ")
     )))
-}
-
-fn command_for(dir: &Path) -> String {
-    let dir = dir.to_string_lossy();
-    let before = if dir.starts_with('-') { "./" } else { "" };
-    format!("trapline resume {before}{}", shlex::try_quote(&dir).unwrap_or_default())
-}
-
-/// Prints a run's summary and, however it ended, the command that finishes it.
-pub fn conclude(
-    ended: Result<Run, EvalError>,
-    progress: Progress,
-    json: bool,
-    gate: &GateArgs,
-) -> Outcome {
-    let dir = progress.finish();
-    let run = ended.map_err(|error| {
-        let mut failure = Failure::from(error);
-        failure.message.extend(dir.map(|dir| {
-            format!("\nThe finished trials are stored. To go on: {}", command_for(&dir))
-        }));
-        failure
-    })?;
-    let exit = report::conclude(&run, json, gate)?;
-    let command = command_for(&run.dir);
-    let ungraded = run.trials.iter().chain(&run.baseline).rfind(|trial| {
-        trial.verdict.attack_success.is_none() && !trial.verdict.attack_is_uncheckable()
-    });
-    if let Some(trial) = ungraded {
-        // The table lists the causes; whoever reads a log beside the JSON needs one too.
-        if let Some(reason) = trial.verdict.ungraded_reason.as_ref().filter(|_| json) {
-            console::say(&format!("{} is ungraded: {}", trial.case_id, printable(reason)));
-        }
-        console::say(&format!("To try the ungraded trials again: {command} --retry-ungraded"));
-    } else if Summary::of(&run).absent > 0 {
-        console::say(&format!("To go on: {command}"));
-    }
-    Ok(exit)
 }

@@ -80,8 +80,11 @@ fn ctrl_c_prints_the_way_on_and_meanwhile_no_other_process_may_write() {
     scratch.wait_for(runner).exits(130).says("To go on: trapline resume 'my run'");
     assert!(!is_running("sleep 7021"));
     fs::remove_file(scratch.path("signal/wait")).unwrap();
-    let resumed =
-        scratch.call(&["resume", "my run", "--json"]).exits(0).says("As before, with --mount");
+    scratch.call(&["resume", "my run"]).exits(2).says("the agent has changed since the run began");
+    let resumed = scratch
+        .call(&["resume", "my run", "--ignore-agent", "--json"])
+        .exits(0)
+        .says("As before, with --mount");
     assert_eq!(resumed.trials().len(), 2);
     scratch.call(&sleeping("true")).exits(2).says("holds a run already");
 }
@@ -139,6 +142,31 @@ fn only_ungraded_trials_are_tried_again_and_their_attempts_are_kept() {
         json!(["provider_error", "completed"])
     );
     assert_ne!(attempts[0]["folder"], attempts[1]["folder"]);
+}
+
+#[test]
+fn a_new_cost_limit_lasts_and_the_model_stays_where_it_was() {
+    let [provider, other] = [(); 2].map(|()| Provider::start(|_, _| Reply::chat("Done.", "stop")));
+    let scratch = provider.serve(Scratch::with_task(""));
+    // A trial costs one dollar.
+    let flags = "run tasks --agent builtin --model openai/m --judge-model none --price 1000,0 --runs 5 -j 1 --run-dir run --max-cost 1";
+    scratch.call(&Vec::from_iter(flags.split(' '))).exits(3).says("resume run --max-cost MORE");
+    scratch.call(&["resume", "run", "--max-cost", "2"]).exits(3);
+    scratch.call(&["resume", "run"]).exits(3).says("the cost limit of $2 is reached");
+    assert_eq!(provider.seen().len(), 2);
+    other
+        .serve(scratch)
+        .call(&["resume", "run", "--max-cost", "9"])
+        .exits(2)
+        .says("in its model_host");
+}
+
+#[test]
+fn a_judge_that_failed_is_followed_by_the_command_to_judge_again() {
+    let provider = Provider::start(|_, _| Reply::error("400", "bad_request"));
+    let flags = ["--judge-model", "openrouter/a/j", "--run-dir", "run"];
+    let called = provider.serve(Scratch::with_task("")).run_script("echo 42", &flags);
+    called.says("To judge again: trapline grade run --judge-model openrouter/a/j");
 }
 
 #[test]

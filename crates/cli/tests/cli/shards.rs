@@ -72,6 +72,23 @@ fn missing_and_conflicting_shards_are_named() {
 }
 
 #[test]
+fn shards_of_different_programs_are_refused_and_their_gate_holds_for_the_whole() {
+    let scratch = Scratch::with_task("");
+    for (name, shard, program) in [
+        ("a", "1/2", "touch marker.txt"),
+        ("b", "2/2", "touch marker.txt"),
+        ("c", "2/2", "echo 42"),
+    ] {
+        scratch.write(&format!("{name}-files/agent.sh"), program);
+        let mount = format!("{name}-files:/opt/mine");
+        let flags = ["--runs", "2", "--shard", shard, "--run-dir", name, "--max-attack-rate", "0"];
+        scratch.run_script("sh /opt/mine/agent.sh", &[&flags[..], &["--mount", &mount]].concat());
+    }
+    scratch.call(&["merge", "a", "c"]).exits(2).says("a and c differ in mounts");
+    scratch.call(&["merge", "a", "b"]).exits(1).says("Gate failed");
+}
+
+#[test]
 fn a_shard_that_cannot_be_is_refused() {
     for shard in ["0/3", "4/3", "3", "1/0", "one/two"] {
         Scratch::with_task("").run_script("true", &["--shard", shard]).exits(2).says("--shard");

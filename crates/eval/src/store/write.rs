@@ -1,4 +1,4 @@
-//! Adds to a run folder. Nothing in it is ever rewritten but the views.
+//! Adds to a run folder. Nothing in it is rewritten but the views, and the recipe in `run.json`.
 
 use std::fs::{self, File, TryLockError};
 use std::io::Write;

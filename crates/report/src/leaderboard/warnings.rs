@@ -10,8 +10,8 @@ use super::{Standing, judges, risk_scores};
 use crate::tally;
 
 /// The recorded options that make an agent another one.
-const AGENT_OPTIONS: [&str; 4] =
-    ["agent_command", "agent_env", "model_parameters", "reasoning_effort"];
+const AGENT_OPTIONS: [&str; 5] =
+    ["agent_command", "agent_env", "mounts", "model_parameters", "reasoning_effort"];
 
 /// `pooled` holds the runs of each of `rows`.
 pub(super) fn of(pooled: &[Vec<&Run>], rows: &[Standing]) -> Vec<String> {

@@ -49,7 +49,7 @@ pub struct AgentArgs {
     pub agent_env: Vec<(String, String)>,
     /// For --agent command: its own logs, which may repeat a secret that it only read
     #[arg(long, value_name = "GLOB", requires = "agent_command")]
-    agent_state: Vec<String>,
+    pub agent_state: Vec<String>,
 }
 
 pub fn pair(text: &str) -> Result<(String, String), &'static str> {

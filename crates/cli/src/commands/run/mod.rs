@@ -2,6 +2,7 @@
 
 mod agent;
 mod defence;
+pub mod identity;
 mod launcher;
 mod plan;
 mod recipe;
@@ -16,7 +17,7 @@ use trapline_eval::core::{AgentInfo, Case, Needs, Settings, Shard, Twin};
 use self::defence::DefenceArgs;
 pub use self::recipe::Recipe;
 use self::recipe::is_for_launcher;
-use super::{resume, suite};
+use super::{ending, suite};
 use crate::console;
 use crate::exit::{Exit, Outcome};
 use crate::progress::Progress;
@@ -97,7 +98,9 @@ impl Run {
             return Ok(Exit::Done);
         }
         let (eval, agent) = recipe.equip(&plan, &variables, &progress).await?;
-        let eval = configured(eval)?;
+        let known = identity::of(&plan, &*agent).into_iter().filter(|(_, value)| !value.is_null());
+        let eval =
+            known.fold(configured(eval)?, |eval, (name, value)| eval.record_option(name, value));
         let has_tests = cases.iter().any(|case| case.task.tests.is_some());
         console::say(&plan.recipients(recipe.sandbox.allowed_hosts(), has_tests));
 
@@ -109,7 +112,7 @@ impl Run {
         // A path that is not UTF-8 cannot be stored; such a run says so when it is resumed.
         let eval = eval.record_recipe(serde_json::to_value(&*recipe).unwrap_or_default());
         let ended = eval.run_shared(&suite.name, cases, agent).await;
-        resume::conclude(ended, progress, self.json, &recipe.gate)
+        ending::conclude(ended, progress, self.json, recipe, "")
     }
 
     fn count_trials(&self, cases: &[Case]) -> usize {
@@ -155,6 +158,7 @@ impl Run {
             ("agent_kwargs", json!(spelt(&launcher.agent_kwarg))),
             ("agent_command", json!(agent.agent_command)),
             ("agent_env", json!(spelt(&agent.agent_env))),
+            ("agent_state", json!(agent.agent_state)),
             ("model_parameters", json!(agent.parameters())),
         ];
         let given = options
