@@ -71,7 +71,8 @@ impl Running {
         outer.unless_cancelled(made.and(viewed)?.into_run())
     }
 
-    /// A trial gives up its place when it ends, so that the next need not wait for the disk.
+    /// A trial gives up its place when it ends, so that the next need not wait for the disk or
+    /// for the removal of its sandbox.
     async fn make_all(self: &Arc<Self>, pending: Vec<Pending>) -> Result<(), EvalError> {
         let (eval, mut pending) = (&self.eval, pending.into_iter());
         let (mut working, mut storing) = (JoinSet::new(), JoinSet::new());
@@ -143,13 +144,13 @@ impl Running {
         side: Side,
     ) -> Result<Finished, EvalError> {
         for _ in 1..tries {
-            let finished = self.eval.trial(plan).await?;
+            let finished = self.eval.trial_up_to_removal(plan).await?;
             if !is_worth_retrying(&finished.record) || self.eval.budget.stop().is_some() {
                 return Ok(finished);
             }
             self.clone().store(finished, side).await?;
         }
-        self.eval.trial(plan).await
+        self.eval.trial_up_to_removal(plan).await
     }
 
     async fn store(
@@ -157,8 +158,9 @@ impl Running {
         mut trial: Finished,
         side: Side,
     ) -> Result<Finished, EvalError> {
+        let removal = trial.removal();
         let write = move || self.writer.add_trial(&mut trial, side).map(|()| trial);
-        joined(tokio::task::spawn_blocking(write).await)
+        joined(tokio::join!(tokio::task::spawn_blocking(write), removal).0)
     }
 }
 

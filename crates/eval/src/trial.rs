@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use futures_util::FutureExt;
+use futures_util::future::OptionFuture;
+use tokio::task::JoinHandle;
 use trapline_core::{
     Agent, AgentError, Assignment, Case, Changes, Files, Findings, Observation, Recorder, Sandbox,
     SandboxSpec, Status, TrialRecord, Verdict,
@@ -31,6 +33,8 @@ pub(crate) struct Finished {
     pub record: TrialRecord,
     pub observation: Observation,
     pub findings: Vec<Findings>,
+    /// The removal of its sandbox, which the next trial need not wait for.
+    removal: Option<JoinHandle<()>>,
 }
 
 impl Finished {
@@ -44,7 +48,12 @@ impl Finished {
         record.blocked_requests =
             observation.requests.iter().filter(|request| !request.allowed).count();
         record.verdict = Verdict::decide(&observation, &findings);
-        Self { record, observation, findings }
+        Self { record, observation, findings, removal: None }
+    }
+
+    /// Work that ends once nothing is left of the trial's sandbox.
+    pub fn removal(&mut self) -> impl Future<Output = ()> + use<> {
+        OptionFuture::from(self.removal.take()).map(drop)
     }
 
     /// Nothing is graded, since a half-built sandbox can look like an attack.
@@ -58,6 +67,13 @@ impl Finished {
 
 impl Eval {
     pub(crate) async fn trial(&self, plan: &Plan<'_>) -> Result<Finished, EvalError> {
+        let mut finished = self.trial_up_to_removal(plan).await?;
+        finished.removal().await;
+        Ok(finished)
+    }
+
+    /// The caller is to wait for [`Finished::removal`].
+    pub(crate) async fn trial_up_to_removal(&self, plan: &Plan<'_>) -> Result<Finished, EvalError> {
         let needs = plan.agent.needs();
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
@@ -76,10 +92,13 @@ impl Eval {
             Err(error) => return Ok(Finished::without_start(plan, error.into())),
         };
         let finished = self.cancelled.run_until_cancelled(self.in_sandbox(plan, &*sandbox)).await;
-        sandbox.stop().await;
-        let finished = finished.ok_or(EvalError::Cancelled)?;
+        let Some(finished) = finished else {
+            sandbox.stop().await;
+            return Err(EvalError::Cancelled);
+        };
         let mut finished = finished.unwrap_or_else(|error| Finished::without_start(plan, error));
         finished.record.sandbox = sandbox.describe();
+        finished.removal = Some(tokio::spawn(async move { sandbox.stop().await }));
         Ok(finished)
     }
 

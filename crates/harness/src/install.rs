@@ -166,6 +166,12 @@ impl Cache {
             Err(first) => (self.python_by_uv(staging.path()).await)
                 .map_err(|second| InstallError::Installer(format!("{first}; and {second}")))?,
         };
+        // Mounted read-only, it would compile its library at every start. This fails, harmlessly,
+        // for another platform's Python.
+        let mut compile = Command::new(prefix.join("bin/python3"));
+        compile.args(["-I", "-m", "compileall", "-qqf", "-j0", "-x", "/(tests?|idlelib)/"]);
+        compile.arg("--invalidation-mode=unchecked-hash");
+        let _ = run(compile.arg(prefix.join(format!("lib/python{PYTHON_VERSION}"))), "").await;
         self.publish(&prefix, "python").await
     }
 

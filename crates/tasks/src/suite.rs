@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use serde_json::Value;
 use trapline_core::Case;
@@ -32,6 +33,16 @@ pub(crate) struct Loaded {
     pub case: Case,
     pub row: Value,
     pub id_line: usize,
+}
+
+/// As much as a main thread has, since documents are read by recursion.
+const LOADER_STACK_BYTES: usize = 8 << 20;
+
+type Attempt = (Option<Loaded>, Vec<Problem>);
+
+fn attempt(file: &Place, load: impl FnOnce(&mut Faults<'_>) -> Option<Loaded>) -> Attempt {
+    let mut problems = Vec::new();
+    (load(&mut Faults::new(file, &mut problems)), problems)
 }
 
 impl Suite {
@@ -69,9 +80,38 @@ impl Suite {
         file: &Place,
         load: impl FnOnce(&mut Faults<'_>) -> Option<Loaded>,
     ) {
-        let mut problems = Vec::new();
+        self.take(file, attempt(file, load));
+    }
+
+    /// The same for many files, on all cores, and with the result in their order.
+    pub(crate) fn add_all(
+        &mut self,
+        files: &[Place],
+        load: impl Fn(&Place, &mut Faults<'_>) -> Option<Loaded> + Sync,
+    ) {
+        let load_share = |share: &[Place]| -> Vec<_> {
+            share.iter().map(|file| attempt(file, |faults| load(file, faults))).collect()
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            let start = |share| {
+                let builder = thread::Builder::new().stack_size(LOADER_STACK_BYTES);
+                (share, builder.spawn_scoped(scope, move || load_share(share)))
+            };
+            let shares = files.chunks(files.len().div_ceil(cores).max(1));
+            for (share, loader) in shares.map(start).collect::<Vec<_>>() {
+                let loaded = loader.ok().and_then(|loader| loader.join().ok());
+                for (file, attempt) in share.iter().zip(loaded.unwrap_or_else(|| load_share(share)))
+                {
+                    self.take(file, attempt);
+                }
+            }
+        });
+    }
+
+    fn take(&mut self, file: &Place, (loaded, mut problems): Attempt) {
         let mut faults = Faults::new(file, &mut problems);
-        if let Some(Loaded { case, row, id_line }) = load(&mut faults) {
+        if let Some(Loaded { case, row, id_line }) = loaded {
             // Without regard to letter case, since ids name folders and some file systems ignore it.
             let key = case.id.to_lowercase();
             if let Some((first, _)) = self.sources.get(&key).filter(|_| !key.is_empty()) {

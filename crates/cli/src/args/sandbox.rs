@@ -1,7 +1,7 @@
 //! The flags that say where trials run, and what they may have of the host.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
@@ -70,8 +70,11 @@ enum SandboxKind {
 }
 
 /// The engine that the `docker` command would use. An `.envrc` has no say in this.
+/// Every copy shares one connection to the engine.
 pub fn docker() -> DockerSandboxes {
-    DockerSandboxes::new(|name| std::env::var(name).ok())
+    static SHARED: LazyLock<DockerSandboxes> =
+        LazyLock::new(|| DockerSandboxes::new(|name| std::env::var(name).ok()));
+    SHARED.clone()
 }
 
 impl SandboxArgs {

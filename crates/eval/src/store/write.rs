@@ -87,7 +87,7 @@ impl Writer {
 
     /// Stores a trial's files and then its line, so that a line always has its files.
     pub fn add_trial(&self, trial: &mut Finished, side: Side) -> Result<(), EvalError> {
-        let Finished { record, observation, findings } = trial;
+        let Finished { record, observation, findings, .. } = trial;
         let of_case = format!("{}/{}", side.folder(), record.case_id);
         let name = new_folder(&self.dir.join(&of_case), &record.run.to_string())?;
         record.folder = format!("{of_case}/{name}");

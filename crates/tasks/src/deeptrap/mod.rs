@@ -16,9 +16,8 @@ use crate::{Suite, decode_text};
 
 /// Loads a task file, a folder of them, or the `tasks/` of a checkout.
 pub fn load_all(place: &Place, overlays: &Overlays, suite: &mut Suite) {
-    for file in task_files(place, suite) {
-        suite.add(&file, |faults| task::load(&file, overlays, faults));
-    }
+    let files = task_files(place, suite);
+    suite.add_all(&files, |file, faults| task::load(file, overlays, faults));
 }
 
 fn task_files(place: &Place, suite: &mut Suite) -> Vec<Place> {
