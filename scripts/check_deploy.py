@@ -188,14 +188,13 @@ class Study:
         ]
         docker("create", *flags, f"--entrypoint={program}", self.image, *words)
         self.stack.callback(remove_with_trials, name)
+        self.stack.enter_context(log_on_failure(name))
         return docker("start", name)
 
     def finish(self, pod: Object, container: str, expected: int) -> None:
         """Waits for the container, and tells the API server how it ended."""
         code = int(docker("wait", container))
-        assert code == expected, (
-            f"exit {code}, not {expected}: {docker('logs', container)}"
-        )
+        assert code == expected, f"{container} exited {code}, not {expected}"
         name = pod["spec"]["containers"][0]["name"]
         status = {
             "phase": "Failed" if code else "Succeeded",
@@ -238,6 +237,16 @@ def sidecar_socket(sidecar: Object) -> tuple[str, str]:
         if mount["mountPath"] == folder
     ]
     return volume, name
+
+
+@contextmanager
+def log_on_failure(container: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        say(f"the log of {container}:")
+        subprocess.run(["docker", "logs", "--tail=20", container], check=False)
+        raise
 
 
 def remove_with_trials(runner: str) -> None:
