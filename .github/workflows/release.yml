@@ -13,7 +13,7 @@ jobs:
     # Debian 12's glibc, so that the binary also runs there and in the runner's image.
     container: rust:1.95-bookworm
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: cargo build --release --locked -p cli
