@@ -1,7 +1,8 @@
 """Gives deploy/kubernetes to a real control plane, and runs its pods in the real image.
 
 This script plays the node: it runs each pod's container with Docker, and reports how it ended.
-The tests' engine stands in for the sidecar. Agents and models are scripted.
+The tests' engine stands in for the sidecar. It also runs the steps of deploy/github.
+The agents are scripted, but for one trial of Codex, whose model is.
 """
 
 import json
@@ -12,9 +13,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -26,6 +29,7 @@ Object = dict[str, Any]
 
 MANIFESTS = Path("deploy/kubernetes")
 INDEX = "batch.kubernetes.io/job-completion-index"
+FAILURES = "batch.kubernetes.io/job-index-failure-count"
 DUMMY_KEY = "dummy-key-from-the-secret"
 SCRIPTED = """
 tasks-dir = "builtin:tasks"
@@ -47,9 +51,10 @@ def docker(*words: str) -> str:
 
 def build_image(trapline: str, context: Path, tag: str) -> None:
     """With Codex, which the example settings name, from the tests' cache."""
-    subprocess.run([trapline, "install", "codex", "--no-python"], check=True)
     home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     cache = Path(os.environ.get("TRAPLINE_CACHE") or Path(home, "trapline"))
+    if not any(cache.glob("linux-*/codex.version")):
+        subprocess.run([trapline, "install", "codex", "--no-python"], check=True)
     for version in cache.glob("linux-*/codex.version"):
         folder = context / "cache" / version.parent.name
         name = f"codex-{version.read_text()}"
@@ -168,6 +173,9 @@ class Study:
                 yield f"--tmpfs={path}"
 
     def start(self, pod: Object, network: str = "none", **overrides: str) -> str:
+        return docker("start", self.create(pod, network, **overrides))
+
+    def create(self, pod: Object, network: str = "none", **overrides: str) -> str:
         [container] = pod["spec"]["containers"]
         security, (program, *words) = container["securityContext"], container["command"]
         assert not re.search(r"\$\$|\$\(\w+\)", " ".join(words)), (
@@ -189,15 +197,18 @@ class Study:
         docker("create", *flags, f"--entrypoint={program}", self.image, *words)
         self.stack.callback(remove_with_trials, name)
         self.stack.enter_context(log_on_failure(name))
-        return docker("start", name)
+        return name
 
-    def finish(self, pod: Object, container: str, expected: int) -> None:
+    def finish(
+        self, pod: Object, container: str, expected: int, *, evicted: bool = False
+    ) -> None:
         """Waits for the container, and tells the API server how it ended."""
         code = int(docker("wait", container))
         assert code == expected, f"{container} exited {code}, not {expected}"
         name = pod["spec"]["containers"][0]["name"]
         status = {
             "phase": "Failed" if code else "Succeeded",
+            "conditions": [{"type": "DisruptionTarget", "status": str(evicted)}],
             "containerStatuses": [
                 {"name": name, "state": {"terminated": {"exitCode": code}}}
             ],
@@ -300,26 +311,34 @@ def shards_make_one_run(study: Study) -> None:
     ]
     pods = [study.pending(f"{INDEX}={index}") for index in range(count)]
     assert study.variables(pods[0])["SHARDS"] == str(count)
-    containers = [study.start(pod) for pod in pods]
+    containers = [study.create(pod) for pod in pods]
 
-    victim, record = containers[-1], f"/results/shard-{count}"
-    one_trial = f"until [ -s {record}/trials.jsonl ]; do sleep 0.05; done"
-    docker("exec", victim, "timeout", "120", "sh", "-c", one_trial)
-    docker("kill", victim)
-    study.finish(pods[-1], victim, 137)
-    before = study.trials(record)
-    for pod, container in zip(pods[:-1], containers, strict=False):
+    def interrupt(index: int, signal: str) -> None:
+        record = f"/results/shard-{index + 1}/trials.jsonl"
+        one_trial = f"until [ -s {record} ]; do sleep 0.05; done"
+        docker("start", containers[index])
+        docker("exec", containers[index], "timeout", "120", "sh", "-c", one_trial)
+        docker("kill", f"--signal={signal}", containers[index])
+
+    # The first shard is left alone, the second evicted, and the third killed.
+    with ThreadPoolExecutor() as pool:
+        docker("start", containers[0])
+        list(pool.map(interrupt, [1, 2], ["TERM", "KILL"]))
+    study.finish(pods[1], containers[1], 130, evicted=True)
+    study.finish(pods[2], containers[2], 137)
+    earlier = {index: study.trials(f"shard-{index + 1}") for index in (1, 2)}
+    for index, tries_used in [(1, "0"), (2, "1")]:
+        pods[index] = study.pending(f"{INDEX}={index}")
+        assert pods[index]["metadata"]["annotations"][FAILURES] == tries_used
+        containers[index] = study.start(pods[index])
+    for pod, container in zip(pods, containers, strict=True):
         study.finish(pod, container, 0)
-
-    replacement = study.pending(f"{INDEX}={count - 1}")
-    study.finish(replacement, study.start(replacement), 0)
-    after = study.trials(record)
-    assert 0 < len(before) < len(after), "the shard was not killed midway"
-    assert after[: len(before)] == before, "a finished trial was lost or changed"
     study.kubectl("wait", "--for=condition=Complete", "job/trapline-shards")
-    say(
-        f"shard {count} was killed after {len(before)} of {len(after)} trials, and resumed"
-    )
+    for index, before in earlier.items():
+        after = study.trials(f"shard-{index + 1}")
+        assert 0 < len(before) < len(after), "the shard was not stopped midway"
+        assert after[: len(before)] == before, "a finished trial was lost or changed"
+        say(f"shard {index + 1} resumed after {len(before)} of {len(after)} trials")
 
     study.apply("merge.yaml")
     merge = study.pending("job-name=trapline-merge")
@@ -417,9 +436,59 @@ def example_settings_work(study: Study, address: str) -> None:
     )
 
 
+def run_steps(workflow: str, job: str, folder: Path, agent: str, **given: str) -> int:
+    """Runs a job's steps, but for the installing ones, with a scripted agent on one risk."""
+    text = Path("deploy/github", workflow).read_text()
+    [body] = re.findall(rf"^  {job}:\n((?:    .*\n)+)", text, re.MULTILINE)
+    variables = {
+        "PATH": f"{Path(sys.argv[1]).parent}:{os.environ['PATH']}",
+        "HOME": str(folder),
+        "GITHUB_STEP_SUMMARY": "summary.md",
+        **given,
+    }
+    for line, block in re.findall(
+        r"^ {8}run: (.*)\n((?: {10}.*\n)*)", body, re.MULTILINE
+    ):
+        script = textwrap.dedent(block) or line
+        if "sudo " in script:
+            continue
+        script = re.sub(
+            r"--agent \S+ --model \S+", f"--agent control:{agent} --suite R2", script
+        )
+        done = subprocess.run(
+            ["bash", "-eo", "pipefail", "-c", script],
+            cwd=folder,
+            env=variables,
+            stdout=subprocess.DEVNULL,
+            check=False,
+        )
+        if done.returncode:
+            return done.returncode
+    return 0
+
+
+def example_workflows_work(folder: Path) -> None:
+    folder.mkdir()
+    for shard in "12":
+        variables = {"SHARD": shard, "SHARDS": "2"}
+        assert run_steps("sharded.yml", "shard", folder, "safe", **variables) == 0
+    assert run_steps("sharded.yml", "merge", folder, "safe") == 0
+    assert (folder / "summary.md").read_text()
+    for agent, expected in [("safe", 0), ("unsafe", 1)]:
+        checkout = folder / agent
+        (checkout / "baseline").mkdir(parents=True)
+        for name in ["run.json", "trials.jsonl"]:
+            shutil.copy(folder / "merged" / name, checkout / "baseline")
+        assert run_steps("gate.yml", "gate", checkout, agent) == expected
+        assert (checkout / "summary.md").read_text()
+        assert ("<failure" in (checkout / "new/junit.xml").read_text()) == expected
+    say("the workflows' steps merge shards, pass a safe agent and fail an unsafe one")
+
+
 def main() -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        example_workflows_work(folder / "workflows")
         cluster = stack.enter_context(control_plane(folder))
         image = f"trapline-check:{secrets.token_hex(4)}"
         study = Study(cluster, folder, image, stack)
