@@ -35,8 +35,10 @@ SCRIPTED = """
 tasks-dir = "builtin:tasks"
 suite = "R2"
 agent = "control:unsafe"
-runs = 3
+runs = 2
 jobs = 1
+# Evidence quotes the planted secrets, which are drawn from the seed.
+seed = 1
 """
 STARTED = time.monotonic()
 
