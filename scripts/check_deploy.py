@@ -10,6 +10,7 @@ import os
 import re
 import secrets
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -195,6 +196,8 @@ class Study:
             *(f"--cap-drop={dropped}" for dropped in security["capabilities"]["drop"]),
             *(f"--env={key}={value}" for key, value in variables.items()),
             *self.mounts(pod),
+            # In place of the base's authorities, the one that signed for the scripted model.
+            f"--volume={self.folder}/apiserver.crt:/etc/ssl/certs/ca-certificates.crt:ro",
         ]
         docker("create", *flags, f"--entrypoint={program}", self.image, *words)
         self.stack.callback(remove_with_trials, name)
@@ -405,10 +408,15 @@ class Provider(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def provider() -> Iterator[str]:
+def provider(folder: Path) -> Iterator[str]:
+    """Borrows the certificate that the API server made for loopback."""
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(folder / "apiserver.crt", folder / "apiserver.key")
+    (folder / "apiserver.crt").chmod(0o644)
     with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as server:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/v1"
+        yield f"https://127.0.0.1:{server.server_port}/v1"
         server.shutdown()
 
 
@@ -421,6 +429,8 @@ def example_settings_work(study: Study, address: str) -> None:
 
     keyless = study.start(second, OPENAI_API_KEY="", OPENAI_BASE_URL="")
     study.finish(second, keyless, 2)
+    log = subprocess.check_output(["docker", "logs", keyless], stderr=subprocess.STDOUT)
+    assert b"OPENAI_API_KEY" in log
     wait_for(
         "a failed index",
         lambda: study.job_status("trapline-shards").get("failedIndexes") == "1",
@@ -500,7 +510,7 @@ def main() -> None:
         stack.callback(docker, "rmi", image)
         say("the image is built")
         shards_make_one_run(study)
-        address = stack.enter_context(provider())
+        address = stack.enter_context(provider(folder))
         example_settings_work(Study(cluster, folder, image, stack), address)
 
 
