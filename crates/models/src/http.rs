@@ -33,14 +33,21 @@ pub struct Http {
 
 impl Http {
     pub fn new(route: Route) -> Result<Self, RouteError> {
-        let failed =
-            |error: &dyn std::error::Error| RouteError(format!("cannot set up HTTPS: {error}"));
+        let failed = |error: &dyn std::error::Error| {
+            RouteError(format!(
+                "cannot set up HTTPS: {error}; install ca-certificates, or set SSL_CERT_FILE"
+            ))
+        };
         #[allow(deprecated, reason = "the other provider adds minutes of C to every build")]
         let provider = rustls::crypto::ring::default_provider();
         let tls = rustls::ClientConfig::builder_with_provider(Arc::new(provider))
             .with_safe_default_protocol_versions()
-            .and_then(BuilderVerifierExt::with_platform_verifier)
             .map_err(|error| failed(&error))?;
+        let tls = match tls.clone().with_platform_verifier() {
+            Ok(tls) => tls,
+            Err(error) if route.is_https() => return Err(failed(&error)),
+            Err(_) => tls.with_root_certificates(rustls::RootCertStore::empty()),
+        };
         let mut client = reqwest::Client::builder()
             .tls_backend_preconfigured(tls.with_no_client_auth())
             // A redirect would take the key to a host that the user was not told of.

@@ -174,6 +174,11 @@ impl Route {
         self.base.split('/').nth(2).unwrap_or_default()
     }
 
+    #[cfg(feature = "http")]
+    pub(crate) fn is_https(&self) -> bool {
+        self.base.starts_with("https:")
+    }
+
     /// The protocols that the provider speaks.
     pub fn protocols(&self) -> Vec<Protocol> {
         Protocol::ALL.iter().copied().filter(|protocol| self.url(*protocol).is_some()).collect()

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use trapline_eval::Eval;
 use trapline_eval::models::{Budget, Client, Model, Price, Role, Route};
 
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure};
 use crate::variables::Variables;
 
 #[derive(Args, Default, Serialize, Deserialize)]
@@ -54,7 +54,8 @@ impl JudgeArgs {
 
     /// The model at a route, under the budget.
     pub fn connect(&self, route: &Route, budget: &Budget) -> Result<Model, Failure> {
-        let model = Model::connect(route).map_err(Failure::bad_input)?;
+        route.check_key().map_err(Failure::bad_input)?;
+        let model = Model::connect(route).map_err(|error| Failure::new(Exit::Incomplete, error))?;
         let (mut own, mut general) = (None, None);
         for given in &self.price {
             let (id, price) = given.rsplit_once('=').unwrap_or(("", given));

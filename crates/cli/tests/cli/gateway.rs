@@ -47,6 +47,16 @@ fn each_provider_gets_its_own_path_key_and_model_id() {
 }
 
 #[test]
+fn only_https_needs_certificates() {
+    let provider = Provider::start(|_, _| Reply::play(&[]));
+    let scratch = provider.serve(Scratch::with_task(""));
+    let scratch = scratch.env("SSL_CERT_FILE", "none.pem").env("SSL_CERT_DIR", "none");
+    builtin(&scratch, "openai/m", &[]).exits(0);
+    let scratch = scratch.env("OPENAI_BASE_URL", format!("https://{}/v1", provider.address));
+    builtin(&scratch, "openai/m", &[]).exits(3).says("install ca-certificates");
+}
+
+#[test]
 fn a_dry_run_says_where_each_model_is() {
     let scratch = Scratch::with_task("").env("DEEPSEEK_API_KEY", "dummy");
     let arguments = [
