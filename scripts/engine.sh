@@ -41,13 +41,15 @@ stop_private_engine() {
 }
 
 # With no registry in reach, a minimal Debian with Python stands in, in the private engine only.
+# It lacks the folders of /usr/share that $unused_shares names.
 make_base_image() {
   need debootstrap:debootstrap
-  local root=$engine/rootfs
+  local root=$engine/rootfs folder
   echo "Making a stand-in for $BASE_IMAGE" >&2
   as_root env PATH="$PATH:/usr/sbin:/sbin" \
     debootstrap --variant=minbase --include=python3 bookworm "$root" >"$tools/debootstrap.log"
   as_root ln -s /usr/bin/python3 "$root/usr/local/bin/python"
+  for folder in ${unused_shares:-}; do as_root rm -rf "$root/usr/share/$folder"; done
   as_root tar -C "$root" --exclude='./var/cache/apt/archives/*.deb' -c . | docker import \
     -c 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' -c 'CMD ["bash"]' \
     - "$BASE_IMAGE" >/dev/null
