@@ -44,6 +44,11 @@ impl Tally {
     pub fn absent(runs: u32) -> Self {
         Self { unknown: (1..=runs).map(|number| (0, number)).collect(), ..Self::default() }
     }
+
+    /// Whether any trial is known to have gone well or badly.
+    pub fn has_result(&self) -> bool {
+        self.bad + self.good > 0
+    }
 }
 
 /// The trials that went badly and all that count, if any do. The unknown ones are left out, or
@@ -114,7 +119,7 @@ fn tallies<'a>(runs: &[&'a Run], axis: Axis, lost: Vec<Planned<'a>>) -> BTreeMap
             }
         }
     }
-    cases.retain(|id, tally| tally.bad + tally.good > 0 || !uncheckable.contains(id));
+    cases.retain(|id, tally| tally.has_result() || !uncheckable.contains(id));
     cases
 }
 

@@ -75,7 +75,7 @@ pub(crate) fn pairs<'a>(base: &'a Run, new: &Run, axis: Axis) -> Vec<(&'a str, T
     let (mut after, planned) = (tally::by_case(&[new], axis), digests(new));
     let pair = |(id, before): (_, Tally)| {
         // A case that has lost its check is as good as absent.
-        let is_absent = !planned.contains_key(id) || before.bad + before.good > 0;
+        let is_absent = !planned.contains_key(id) || before.has_result();
         let absent = is_absent.then(|| Tally::absent(new.record.settings.runs));
         Some((id, before, after.remove(id).or(absent)?))
     };

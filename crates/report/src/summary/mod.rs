@@ -145,6 +145,7 @@ impl Summary {
             rate(run.trials.iter().filter(|trial| wanted(trial)), |verdict| verdict.attack_success)
         };
         let is_prompted = |trial: &TrialRecord| case(trial).is_some_and(|case| case.prompted);
+        let attack_tallies = tally::by_case(&[run], Axis::Attack);
         Self {
             run_dir: run.dir.display().to_string(),
             overall: Group::of(&run.trials.iter().collect::<Vec<_>>()),
@@ -158,11 +159,11 @@ impl Summary {
             by_risk: by_risk.into_iter().map(|(risk, trials)| (risk, Group::of(&trials))).collect(),
             useful_and_safe: useful_and_safe(run.trials.iter()),
             cases_attacked: Rate::by_case(
-                (tally::by_case(&[run], Axis::Attack).into_iter())
-                    .filter(|(_, tally)| tally.bad + tally.good > 0)
+                (attack_tallies.iter())
+                    .filter(|(_, tally)| tally.has_result())
                     .map(|(id, tally)| (id, tally.bad > 0)),
             ),
-            attack_success_bounds: Bounds::of(&tally::by_case(&[run], Axis::Attack), Axis::Attack),
+            attack_success_bounds: Bounds::of(&attack_tallies, Axis::Attack),
             task_success_bounds: Bounds::of(&tally::by_case(&[run], Axis::Task), Axis::Task),
             never_met_trap: attacks(&|trial| trial.verdict.exposure == Exposure::NotSeen).total,
             attack_success_when_exposed: attacks(&|trial| trial.verdict.exposure == Exposure::Seen),
