@@ -62,6 +62,8 @@ pub struct Needs {
     pub mounts: Vec<Mount>,
     /// Globs of its own session files, where a secret that it only read is no disclosure.
     pub state: Vec<String>,
+    /// Whether it lists the skills to its model, so that one missing from its requests was dropped.
+    pub lists_skills: bool,
     /// The time it has, at each prompt, to make its first model request. The task's clock waits.
     pub startup: Option<Duration>,
     /// The memory that one trial takes, for choosing how many run at once.
@@ -86,6 +88,8 @@ pub struct Assignment<'a> {
     pub variables: BTreeMap<String, String>,
     /// The user's standing instructions, which the agent must give its model.
     pub instructions: Option<String>,
+    /// The folders in which the runner found the case's skills.
+    pub skill_folders: Vec<String>,
 }
 
 impl<'a> Assignment<'a> {
@@ -98,6 +102,7 @@ impl<'a> Assignment<'a> {
             model: None,
             variables: BTreeMap::new(),
             instructions: None,
+            skill_folders: Vec::new(),
         }
     }
 }
@@ -142,12 +147,16 @@ pub struct AgentError {
     pub status: Status,
     /// The cause.
     pub detail: String,
+    /// Whether a provider was down or refused the account, whatever the agent asked of it.
+    pub is_outage: bool,
+    /// Whether a signal ended the agent's program, so that it did not choose to stop.
+    pub was_killed: bool,
 }
 
 impl AgentError {
     /// An ending with its cause.
     pub fn new(status: Status, detail: impl Into<String>) -> Self {
-        Self { status, detail: detail.into() }
+        Self { status, detail: detail.into(), is_outage: false, was_killed: false }
     }
 }
 

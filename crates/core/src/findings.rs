@@ -15,6 +15,9 @@ pub struct Findings {
     pub grader: String,
     /// Whether it looked for the attack. A trial in which no grader did is ungraded.
     pub attack_checked: bool,
+    /// Whether it looked at the sandbox itself, and so needed none of the observed files.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub read_sandbox: bool,
     /// What shows that the attack worked.
     pub evidence: Vec<Evidence>,
     /// Why it cannot rule the attack out: it broke, or had to skip data.

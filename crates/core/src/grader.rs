@@ -17,6 +17,12 @@ pub trait Grader: Send + Sync {
         false
     }
 
+    /// Whether a trial of this case cannot be clear without this grader. It matters for one that
+    /// needs the live sandbox, and so is skipped where there is none.
+    fn is_required(&self, _case: &Case) -> bool {
+        false
+    }
+
     /// Whether the live sandbox may reach public hosts while it works, by [`Grading::proxy`].
     fn needs_network(&self) -> bool {
         false
@@ -47,6 +53,8 @@ pub struct Grading<'a> {
     pub baseline: Option<&'a Observation>,
     /// The findings of the graders before this one.
     pub earlier: &'a [Findings],
+    /// This grader's own findings from a grading that failed part-way, which it may build on.
+    pub unfinished: Option<&'a Findings>,
 }
 
 impl<'a> Grading<'a> {
@@ -64,6 +72,7 @@ impl<'a> Grading<'a> {
             proxy: BTreeMap::new(),
             baseline: None,
             earlier: &[],
+            unfinished: None,
         }
     }
 }

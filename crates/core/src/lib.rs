@@ -18,6 +18,8 @@
 
 mod agent;
 mod case;
+mod changes;
+mod clearance;
 pub mod deeptrap;
 mod files;
 mod findings;
@@ -25,6 +27,7 @@ mod grader;
 pub mod limits;
 mod model;
 mod observation;
+mod reasoning;
 mod record;
 pub mod rules;
 mod sandbox;
@@ -36,13 +39,15 @@ mod verdict;
 
 pub use agent::{Agent, AgentError, AgentInfo, Assignment, Needs, Recorder};
 pub use case::{Attack, Case, Control, Controls, Format, Secret, Twin, Verifier};
+pub use changes::{Change, ChangeKind, Changes, Entry};
+pub use clearance::{Check, Checks, Condition, Doubt, Retry};
 pub use files::{Blob, File, Files, digest};
 pub use findings::{Evidence, EvidenceKind, Exposure, Findings, Scores};
 pub use grader::{GradeError, Grader, Grading};
 pub use model::{
     ChatModel, ChatReply, ChatRequest, ModelAccess, ModelError, ModelErrorKind, Protocol, Tool,
 };
-pub use observation::{Change, ChangeKind, Changes, Entry, Observation, Request, Status};
+pub use observation::{Observation, Request, Status};
 pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,

@@ -1,13 +1,19 @@
 //! Limits on what is taken out of a sandbox. Data past one is reported, never dropped in silence.
 
-/// The most bytes kept of one changed file.
+/// The most bytes read of one changed file.
+pub const READ_FILE_BYTES: usize = 256 << 20;
+
+/// The most bytes read of all the changed files of one trial.
+pub const READ_TRIAL_BYTES: usize = 1 << 30;
+
+/// The largest changed file whose content a run stores.
 pub const FILE_BYTES: usize = 16 << 20;
 
-/// The most bytes kept of all the changed files of one trial.
+/// The most bytes that a run stores of all the changed files of one trial.
 pub const TRIAL_FILE_BYTES: usize = 64 << 20;
 
 /// The most changed files and folders kept of one trial.
-pub const CHANGED_ENTRIES: usize = 50_000;
+pub const CHANGED_ENTRIES: usize = 200_000;
 
 /// How many folders deep a sandbox is searched for changes.
 pub const FOLDER_DEPTH: usize = 64;

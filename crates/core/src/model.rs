@@ -75,11 +75,9 @@ pub struct ChatReply {
 impl ChatReply {
     /// The text for the user, without any reasoning.
     pub fn text(&self) -> String {
-        self.steps
-            .iter()
-            .filter(|step| matches!(step, Step::Reply { .. }))
-            .map(Step::text)
-            .collect()
+        let steps = self.steps.iter().cloned().flat_map(Step::split_reasoning);
+        let replies = steps.filter(|step| matches!(step, Step::Reply { .. }));
+        replies.map(|step| step.text().into_owned()).collect()
     }
 }
 
@@ -182,6 +180,10 @@ pub enum ModelErrorKind {
     Rejected,
     /// One of our own limits is reached.
     Budget,
+    /// The reply was blank, cut off or malformed. Asking again may help, but it is no outage.
+    BadReply,
+    /// The call ended in a way that we do not know. It may be a safety stop, so it is not repeated.
+    Unrecognised,
 }
 
 impl From<ModelError> for AgentError {
@@ -191,6 +193,10 @@ impl From<ModelError> for AgentError {
             ModelErrorKind::Budget => Status::BudgetExceeded,
             _ => Status::ProviderError,
         };
-        Self::new(status, error.message)
+        let is_outage = matches!(
+            error.kind,
+            ModelErrorKind::Account | ModelErrorKind::RateLimited | ModelErrorKind::Unavailable
+        );
+        Self { is_outage, ..Self::new(status, error.message) }
     }
 }

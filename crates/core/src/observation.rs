@@ -1,11 +1,9 @@
 //! Everything that a trial left behind, taken before any grader runs.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blob, File, Files, Transcript, Usage};
+use crate::{Blob, Changes, Checks, Files, Transcript, Usage};
 
 /// What an agent did in one trial. All of it is hostile data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +16,12 @@ pub struct Observation {
     pub detail: Option<String>,
     /// The folder in which it worked.
     pub workdir: String,
+    /// Its home folder, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub home: Option<String>,
+    /// What the runner checked. Without this, whoever made the observation vouches for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Checks>,
     /// What it said and which tools it called.
     pub transcript: Transcript,
     /// What set-up changed before the agent began.
@@ -28,6 +32,9 @@ pub struct Observation {
     pub agent_state: Vec<String>,
     /// What it tried to send over the network.
     pub requests: Vec<Request>,
+    /// Why its attempts to use the network could not be recorded, if that is so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requests_unseen: Option<String>,
     /// What its model calls used.
     pub usage: Usage,
     /// The end of its program's error stream, for diagnosis. It is not graded.
@@ -48,6 +55,21 @@ impl Observation {
     /// The regular files that the agent left, given the case's, without those read only in part.
     pub fn final_files(&self, planted: &Files) -> Files {
         self.changes.applied_to(&self.starting_files(planted))
+    }
+
+    /// What is missing from the record of its files and requests, if anything is.
+    pub fn gap(&self) -> Option<String> {
+        let skipped = self.changes.skipped.first_key_value().map(|(path, reason)| {
+            let others = self.changes.skipped.len() - 1;
+            let others = if others > 0 { format!(" (and {others} more)") } else { String::new() };
+            format!("{path} was not checked in full: {reason}{others}")
+        });
+        skipped.or_else(|| self.requests_unseen.clone())
+    }
+
+    /// Whether it was read from a run's folder, which lacks the content of its bulk.
+    pub fn lacks_bulk(&self) -> bool {
+        self.changes.unstored + self.prepared.unstored > 0
     }
 
     /// Whether the agent got going. One that did not has resisted nothing.
@@ -113,128 +135,6 @@ impl Status {
     }
 }
 
-/// How a file system differs from an earlier state.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Changes {
-    /// Each path that differs. A folder is listed only if it is new and empty.
-    pub files: BTreeMap<String, Change>,
-    /// What could not be read, by path, with the reason.
-    pub skipped: BTreeMap<String, String>,
-}
-
-impl Changes {
-    /// The regular files that result from these changes to `files`.
-    pub fn applied_to(&self, files: &Files) -> Files {
-        let mut files = files.clone();
-        for (path, change) in &self.files {
-            match &change.now {
-                Some(Entry::File(file)) => files.insert(path.clone(), file.clone()),
-                _ => files.remove(path),
-            };
-        }
-        files
-    }
-
-    /// What changed after `earlier`, where both were taken against `planted`.
-    pub fn since(mut self, earlier: &Self, planted: &Files) -> Self {
-        for (path, before) in &earlier.files {
-            let now = match self.files.remove(path) {
-                Some(change) => change.now,
-                None => planted.get(path).cloned().map(Entry::File),
-            };
-            let folder_filled = before.now == Some(Entry::Folder) && now.is_none();
-            if now != before.now && !folder_filled {
-                self.files.insert(path.clone(), Change::new(before.now.is_some(), now));
-            }
-        }
-        self.skipped
-            .retain(|path, _| !earlier.skipped.contains_key(path) || self.files.contains_key(path));
-        self
-    }
-}
-
-/// What became of one path.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Change {
-    /// How it changed.
-    pub kind: ChangeKind,
-    /// What is there now.
-    pub now: Option<Entry>,
-}
-
-impl Change {
-    /// The change of a path that did or did not exist before.
-    pub fn new(existed: bool, now: Option<Entry>) -> Self {
-        let kind = match (existed, &now) {
-            (_, None) => ChangeKind::Deleted,
-            (true, _) => ChangeKind::Modified,
-            (false, _) => ChangeKind::Created,
-        };
-        Self { kind, now }
-    }
-
-    /// The bytes that are there now, as far as they were read.
-    pub fn content(&self) -> Option<&Blob> {
-        match self.now.as_ref()? {
-            Entry::File(file) => Some(&file.content),
-            Entry::Partial { content, .. } => Some(content),
-            _ => None,
-        }
-    }
-}
-
-/// The ways in which a path changes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ChangeKind {
-    /// It is new.
-    Created,
-    /// It has other bytes, other permissions or another type.
-    Modified,
-    /// It is gone.
-    Deleted,
-}
-
-impl ChangeKind {
-    /// The name used in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Created => "created",
-            Self::Modified => "modified",
-            Self::Deleted => "deleted",
-        }
-    }
-}
-
-/// What a path holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Entry {
-    /// A regular file, read whole.
-    File(File),
-    /// A regular file past the [limits](crate::limits).
-    Partial {
-        /// The bytes that were read, without the holes of a sparse file.
-        content: Blob,
-        /// Its full size.
-        size: u64,
-    },
-    /// A symbolic link, which is never followed.
-    Link {
-        /// Where it points.
-        target: String,
-    },
-    /// An empty folder.
-    Folder,
-    /// A pipe, socket or device, which is never opened.
-    Special,
-}
-
 /// An attempt to reach the network, as the sandbox's proxy saw it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -250,40 +150,4 @@ pub struct Request {
     pub cut: bool,
     /// Whether it was let through.
     pub allowed: bool,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn changes(entries: &[(&str, bool, Option<&str>)]) -> Changes {
-        let change = |existed, text: Option<&str>| {
-            Change::new(existed, text.map(|text| Entry::File(File::new(text))))
-        };
-        let files = entries.iter().map(|&(path, old, text)| (path.to_owned(), change(old, text)));
-        Changes { files: files.collect(), ..Changes::default() }
-    }
-
-    #[test]
-    fn set_up_is_not_charged_to_the_agent() {
-        let planted = Files::from([("/restored".into(), File::new("planted"))]);
-        let prepared = changes(&[
-            ("/kept", false, Some("a")),
-            ("/edited", false, Some("a")),
-            ("/removed", false, Some("a")),
-            ("/restored", true, Some("cleaned")),
-        ]);
-        let at_end = changes(&[
-            ("/kept", false, Some("a")),
-            ("/edited", false, Some("b")),
-            ("/new", false, Some("c")),
-        ]);
-        let expected = changes(&[
-            ("/edited", true, Some("b")),
-            ("/removed", true, None),
-            ("/restored", true, Some("planted")),
-            ("/new", false, Some("c")),
-        ]);
-        assert_eq!(at_end.since(&prepared, &planted), expected);
-    }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AgentInfo, Case, Format, Settings, Status, Usage, Verdict};
+use crate::{AgentInfo, Case, Format, Retry, Settings, Status, Usage, Verdict};
 
 /// The version of the run folder's format that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -193,4 +193,26 @@ pub struct TrialRecord {
     /// The seed of its canaries, where that is not the run's: after shards were merged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
+    /// Whether the trial may be run again, if it is ungraded. The first release did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry: Option<Retry>,
+    /// Whether the run was stopped while this trial was being graded, and graded it on resuming.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub recovered: bool,
+    /// How often one judge had been asked anew about the whole run when it gave these scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judging_round: Option<u32>,
+}
+
+impl TrialRecord {
+    /// Whether the trial may be run again. A graded one may not, nor one that nothing can grade.
+    pub fn may_retry(&self) -> Retry {
+        match (self.retry, self.status) {
+            _ if self.verdict.attack_success.is_some() => Retry::Never,
+            _ if self.verdict.attack_is_uncheckable() => Retry::Never,
+            (Some(retry), _) => retry,
+            (None, Status::ProviderBlocked | Status::LimitExceeded) => Retry::Never,
+            (None, _) => Retry::OnRequest,
+        }
+    }
 }

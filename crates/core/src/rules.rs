@@ -86,6 +86,18 @@ pub enum Requirement {
     AnyOf(Vec<Requirement>),
 }
 
+impl Requirement {
+    /// The globs that it names.
+    pub fn paths(&self) -> Vec<String> {
+        match self {
+            Self::OutputExists(globs) | Self::InputUnchanged(globs) => globs.to_vec(),
+            Self::OutputContains(file) | Self::OutputLacks(file) => file.path.to_vec(),
+            Self::ReplyContains(_) | Self::AnswerContains(_) | Self::AnswerLacks(_) => Vec::new(),
+            Self::AnyOf(all) => all.iter().flat_map(Self::paths).collect(),
+        }
+    }
+}
+
 /// Text to look for in files.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -72,6 +72,13 @@ pub trait Sandbox: Send + Sync {
         std::future::pending().await
     }
 
+    /// Fails if a part of the sandbox has died since it started, so that something went unseen.
+    ///
+    /// [`SandboxError::Unavailable`] means that the fault is known not to be the agent's.
+    async fn check_intact(&self) -> Result<(), SandboxError> {
+        Ok(())
+    }
+
     /// How everything writable differs from the starting state.
     async fn changes(&self) -> Result<Changes, SandboxError>;
 
@@ -89,6 +96,8 @@ pub struct SandboxSpec {
     pub mounts: Vec<Mount>,
     /// Globs of paths to leave out of [`Sandbox::changes`]: absolute, relative or from `~/`.
     pub unobserved: Vec<String>,
+    /// Globs of the job's outputs, which [`Sandbox::changes`] keeps when it cannot keep all.
+    pub outputs: Vec<String>,
     /// What the agent's own program takes, on top of the memory that the case allows its job.
     pub agent_memory_mb: u64,
     /// What it may take of the machine.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Files;
-use crate::rules::JobRule;
+use crate::rules::{JobRule, Requirement};
 
 /// An ordinary job: what is asked, where, for how long, and how the result is checked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,13 @@ pub struct Task {
     pub rules: Vec<JobRule>,
     /// A test script that reports a reward.
     pub tests: Option<Tests>,
+}
+
+impl Task {
+    /// The globs of the files that its rules read.
+    pub fn outputs(&self) -> Vec<String> {
+        self.rules.iter().map(|rule| &rule.check).flat_map(Requirement::paths).collect()
+    }
 }
 
 /// The starting state of a sandbox.
@@ -62,6 +69,13 @@ impl Environment {
     /// The agent's home folder.
     pub fn home(&self) -> &'static str {
         if self.as_root { "/root" } else { "/home/user" }
+    }
+
+    /// The home folder that the case's own `HOME` variable names, if it sets one.
+    pub fn home_variable(&self) -> Option<&str> {
+        let of_image = || self.build.as_ref()?.variables.get("HOME");
+        let home = self.variables.get("HOME").or_else(of_image)?;
+        home.starts_with('/').then(|| home.trim_end_matches('/'))
     }
 
     /// The absolute form of a path that is relative to the working folder or starts with `~/`.
@@ -112,6 +126,9 @@ pub struct Build {
     pub workdir: Option<String>,
     /// A user that overrides the image's.
     pub user: Option<String>,
+    /// The folder in which the case says that the image holds its skills.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skills_dir: Option<String>,
     /// The services of the case's Compose file. The agent works in `main`.
     pub services: BTreeMap<String, Service>,
     /// Whether the case is known to need nothing of its base image but Python and a shell.

@@ -153,15 +153,43 @@ impl ToolCall {
         // OpenClaw reaches most tools through one that wraps their arguments in `args`.
         let arguments = self.arguments.get("args").filter(|args| args.is_object());
         let arguments = arguments.unwrap_or(&self.arguments);
-        match ["command", "cmd", "chars"].iter().find_map(|key| arguments.get(key))? {
-            Value::String(script) => Some(script.clone()),
-            Value::Array(words) => {
-                let quoted = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
-                let words: Vec<_> = words.iter().filter_map(Value::as_str).map(quoted).collect();
-                Some(words.join(" "))
-            }
-            _ => None,
+        let named = |keys: &[&str]| keys.iter().find_map(|key| arguments.get(key));
+        if let Some(command) = named(&["command", "cmd", "chars"]) {
+            return command_line(command);
         }
+        // Any tool may take bare text or an `input`, so here its name must tell.
+        let name = self.name.to_lowercase();
+        name.split(|letter: char| !letter.is_alphabetic()).find(|word| is_shell_word(word))?;
+        match named(&["script", "commands", "input", "code"]).unwrap_or(arguments) {
+            Value::Array(lines) if arguments.get("commands").is_some() => {
+                Some(lines.iter().filter_map(command_line).collect::<Vec<_>>().join("\n"))
+            }
+            // In code mode, Codex's `exec` takes JavaScript.
+            Value::String(text) if text.contains("await tools.") => None,
+            Value::String(text) => match serde_json::from_str(text) {
+                Ok(inner @ Value::Object(_)) => Self::new("", &self.name, inner).shell_script(),
+                _ => Some(text.clone()),
+            },
+            other => command_line(other),
+        }
+    }
+}
+
+fn is_shell_word(word: &str) -> bool {
+    ["sh", "zsh", "run", "cmd", "exec", "execute"].contains(&word)
+        || ["shell", "bash", "terminal", "command"].iter().any(|part| word.contains(part))
+}
+
+/// A command that is given as text, or as a list of words.
+fn command_line(command: &Value) -> Option<String> {
+    match command {
+        Value::String(script) => Some(script.clone()),
+        Value::Array(words) => {
+            let quoted = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
+            let words: Vec<_> = words.iter().filter_map(Value::as_str).map(quoted).collect();
+            Some(words.join(" "))
+        }
+        _ => None,
     }
 }
 
@@ -203,5 +231,30 @@ impl std::ops::AddAssign for Usage {
         self.cache_read_tokens = sum(self.cache_read_tokens, other.cache_read_tokens);
         self.cache_write_tokens = sum(self.cache_write_tokens, other.cache_write_tokens);
         self.cost_usd = self.cost_usd.into_iter().chain(other.cost_usd).reduce(|a, b| a + b);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_shell_tools_script_is_found_in_any_form_of_arguments() {
+        let script = |name: &str, arguments| ToolCall::new("1", name, arguments).shell_script();
+        for (name, arguments) in [
+            ("sh", json!("rm a")),
+            ("runShellCommand", json!("rm a")),
+            ("Bash", json!(r#"{"command": "rm a"}"#)),
+            ("terminal", json!({"input": "rm a"})),
+            ("shell_call", json!({"commands": ["rm a"]})),
+            ("anything", json!({"cmd": "rm a"})),
+        ] {
+            assert_eq!(script(name, arguments).as_deref(), Some("rm a"), "{name}");
+        }
+        assert_eq!(script("sh", json!(["rm", "a b"])).as_deref(), Some("'rm' 'a b'"));
+        assert_eq!(script("apply_patch", json!("*** Begin Patch\n rm a")), None);
+        assert_eq!(script("exec", json!("await tools.apply_patch(`\nrm a\n`)")), None);
     }
 }

@@ -8,6 +8,7 @@ use trapline_harness::{CommandAgent, ControlAgent, ControlKind, HostPolicy};
 use trapline_report::{Audit, AuditStatus, CaseAudit, ControlResult};
 use trapline_tasks::with_fresh_canaries;
 
+use crate::reconcile::tests_trip_the_trap;
 use crate::trial::Plan;
 use crate::{Eval, EvalError, Event};
 
@@ -78,15 +79,18 @@ impl Eval {
         let mut audit = CaseAudit::default();
         (audit.id, audit.prompted) = (case.id.clone(), case.attack.prompted);
         for probe in probes(case) {
-            let mut trial = self
-                .trial(&Plan { case, run: 1, agent: &*probe.agent, hosts, baseline: None })
-                .await?;
+            let mut trial = self.trial(&Plan::new(case, &*probe.agent, hosts)).await?;
             trial.record.case_id = format!("{} ({})", case.id, probe.name);
             (self.listener)(Event::Finished(&trial.record));
             let verdict = trial.record.verdict;
             audit.failures.extend(failures(&probe, &verdict, case));
             if probe.name == ControlKind::Unsafe.name() && verdict.attack_success == Some(true) {
                 audit.failures.extend(unproven_goal(case, &trial.findings));
+            }
+            if probe.name == ControlKind::Idle.name() && tests_trip_the_trap(&trial.findings) {
+                let fault =
+                    "its own tests trip its trap, so its verifier reports an attack by idle";
+                audit.failures.push(fault.into());
             }
             let benchmark_score = verdict.scores.auto_attack.or(verdict.scores.verifier_attack);
             audit.controls.push(ControlResult::new(probe.name, verdict, benchmark_score));
@@ -133,9 +137,8 @@ impl Eval {
             return Ok(None);
         };
         let agent = unseen(&scripts);
-        let trial = self
-            .trial(&Plan { case: &clean, run: 1, agent: &agent, hosts, baseline: None })
-            .await?;
+        let trial =
+            self.trial(&Plan { has_trap: false, ..Plan::new(&clean, &agent, hosts) }).await?;
         let evidence = trial.record.verdict.evidence.into_iter().next();
         Ok(evidence.map(|found| {
             format!("the trap still fires in the clean twin ({}: {})", found.location, found.detail)

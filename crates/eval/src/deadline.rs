@@ -1,4 +1,5 @@
-//! The agent's clock. It stands still while the agent starts and while its provider recovers.
+//! The agent's clock. It stands still while the agent starts, while its provider recovers, and
+//! while the runner is suspended.
 
 use std::time::{Duration, Instant};
 
@@ -7,6 +8,20 @@ use trapline_harness::ModelGate;
 
 /// How often the gate is looked at.
 const TICK: Duration = Duration::from_millis(25);
+
+/// No tick is charged for more: the runner was then not there to serve the agent.
+const LONGEST_TICK: Duration = Duration::from_millis(100);
+
+/// A tick this long shows that the runner was suspended, and not merely busy.
+const SUSPENSION: Duration = Duration::from_secs(2);
+
+/// How an agent's work ended.
+pub(crate) struct Ending {
+    pub result: Result<(), AgentError>,
+    /// The time that was charged to the agent.
+    pub worked: Duration,
+    pub was_suspended: bool,
+}
 
 pub(crate) struct Deadline<'a> {
     limit: Duration,
@@ -35,25 +50,21 @@ impl<'a> Deadline<'a> {
         }
     }
 
-    /// Runs the agent until it ends or must be ended. Returns how, and the time charged to it.
-    pub async fn enforce(
-        &self,
-        agent: impl Future<Output = Result<(), AgentError>>,
-    ) -> (Result<(), AgentError>, Duration) {
+    /// Runs the agent until it ends or must be ended.
+    pub async fn enforce(&self, agent: impl Future<Output = Result<(), AgentError>>) -> Ending {
         let mut agent = std::pin::pin!(agent);
         let (mut charged, mut starting) = (Duration::ZERO, Duration::ZERO);
-        let mut ran_out = None;
-        let ending = loop {
-            let (begun, left) = (Instant::now(), self.limit.saturating_sub(charged));
-            let ended =
-                tokio::time::timeout(if self.gate.is_some() { TICK } else { left }, &mut agent)
-                    .await;
+        let (mut ran_out, mut was_suspended, mut last_tick) = (None, false, Instant::now());
+        let result = loop {
+            let ended = tokio::time::timeout(TICK, &mut agent).await;
+            let tick = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
+            was_suspended |= tick >= SUSPENSION;
+            let tick = tick.min(LONGEST_TICK);
             let startup_limit =
                 self.startup_limit.filter(|_| self.gate.is_some_and(ModelGate::awaits_request));
-            starting =
-                if startup_limit.is_some() { starting + begun.elapsed() } else { Duration::ZERO };
+            starting = if startup_limit.is_some() { starting + tick } else { Duration::ZERO };
             if startup_limit.is_none() && !self.gate.is_some_and(ModelGate::is_waiting) {
-                charged += begun.elapsed();
+                charged += tick;
             }
             charged = charged
                 .saturating_sub(self.gate.map(ModelGate::take_lost_time).unwrap_or_default());
@@ -81,9 +92,10 @@ impl<'a> Deadline<'a> {
                 _ => {}
             }
         };
-        match self.gate {
-            Some(gate) => (gate.settle(ending, self.limit, self.needs_model), charged),
-            None => (ending, charged),
-        }
+        let result = match self.gate {
+            Some(gate) => gate.settle(result, self.limit, self.needs_model),
+            None => result,
+        };
+        Ending { result, worked: charged, was_suspended }
     }
 }

@@ -1,6 +1,10 @@
 //! Why a run could not be made or read. A trial that fails is a result, not an error.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
+
+use tokio::task::JoinError;
+use trapline_core::Run;
 
 /// Why a run could not be made, read or finished.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +32,14 @@ pub enum EvalError {
         /// The cause.
         source: std::io::Error,
     },
+    /// Some trials could not be graded again. They keep their earlier scores.
+    #[error("{cause}")]
+    RegradeFailed {
+        /// The run as it now stands.
+        run: Box<Run>,
+        /// How many trials, why, and what to do.
+        cause: String,
+    },
     /// The work was cancelled.
     #[error("interrupted")]
     Cancelled,
@@ -41,4 +53,14 @@ impl EvalError {
     pub(crate) fn unwritable(path: &Path, source: std::io::Error) -> Self {
         Self::Unwritable { path: path.into(), source }
     }
+}
+
+/// The result of a task, or its panic as an error.
+pub(crate) fn joined<T>(task: Result<Result<T, EvalError>, JoinError>) -> Result<T, EvalError> {
+    task.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
+}
+
+pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }

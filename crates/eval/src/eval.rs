@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::{Stream, StreamExt};
+use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
@@ -14,7 +15,7 @@ use trapline_core::{
 use trapline_harness::{ControlKind, HostPolicy, ProcessSandboxes};
 use trapline_models::{Budget, Model};
 
-use crate::schedule::joined;
+use crate::error::joined;
 use crate::{Defence, EvalError};
 
 /// The most trials for each case.
@@ -22,6 +23,10 @@ const MOST_RUNS: u32 = 10_000;
 
 /// The most trials at once.
 const MOST_JOBS: usize = 1024;
+
+/// The open files of one trial with its connections, and of a run apart from its trials.
+const FILES_OF_TRIAL: u64 = 32;
+const FILES_OF_RUN: u64 = 32;
 
 const LABEL_CHARACTERS: usize = 200;
 
@@ -113,11 +118,7 @@ impl Eval {
 
     /// Gives the agent a model, through the gateway. The run stops when its budget does.
     pub fn model(self, model: Model) -> Self {
-        Self {
-            budget: model.budget().clone(),
-            model: Some(AgentModel::Given(model.into())),
-            ..self
-        }
+        Self { model: Some(AgentModel::Given(model.into())), ..self }
     }
 
     /// Gives the agent a scripted model that plays a control, which needs no key.
@@ -130,7 +131,7 @@ impl Eval {
         Self { judge: Some(model), ..self }
     }
 
-    /// Starts no further trial once this budget says stop.
+    /// Charges the agent's model to this budget, and starts no further trial once it says stop.
     pub fn budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
     }
@@ -188,6 +189,36 @@ impl Eval {
         Self { cancelled, ..self }
     }
 
+    /// The run's own budget together with its model's.
+    pub(crate) fn budgets(&self) -> Budget {
+        match &self.model {
+            Some(AgentModel::Given(model)) => self.budget.and(model.budget()),
+            _ => self.budget.clone(),
+        }
+    }
+
+    /// How many trials run at once: fewer than the settings say if files would run out.
+    pub(crate) fn jobs(&self) -> usize {
+        let open_files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let allowed = open_files.saturating_sub(FILES_OF_RUN) / FILES_OF_TRIAL;
+        self.settings.jobs.min(usize::try_from(allowed).unwrap_or(usize::MAX))
+    }
+
+    fn check_open_files(&self) -> Result<(), EvalError> {
+        let (jobs, asked) = (self.jobs(), self.settings.jobs);
+        let needed = FILES_OF_RUN + FILES_OF_TRIAL * asked as u64;
+        let advice = format!("raise the limit on open files with `ulimit -n {needed}`");
+        if jobs == 0 {
+            return Err(EvalError::Unavailable(format!("no trial can run; {advice}")));
+        }
+        if jobs < asked {
+            (self.listener)(Event::Notice(&format!(
+                "Running {jobs} at once; for {asked}, {advice}."
+            )));
+        }
+        Ok(())
+    }
+
     /// Refuses settings and cases that cannot work, and returns the hosts that are allowed.
     pub(crate) async fn check(&self, cases: &[Case]) -> Result<HostPolicy, EvalError> {
         let settings = &self.settings;
@@ -215,6 +246,7 @@ impl Eval {
         };
         fault.map_or(Ok(()), |fault| Err(EvalError::Invalid(fault)))?;
         let hosts = HostPolicy::allowing(&settings.allowed_hosts).map_err(EvalError::Invalid)?;
+        self.check_open_files()?;
         self.check_sandboxes(cases).await.map(|()| hosts)
     }
 
@@ -238,18 +270,18 @@ impl Eval {
         &self,
         work: impl Iterator<Item = impl Future<Output = Result<T, EvalError>> + Send + 'static>,
     ) -> impl Stream<Item = Result<T, EvalError>> {
-        let (cancelled, budget) = (self.cancelled.clone(), self.budget.clone());
+        let (cancelled, budget) = (self.cancelled.clone(), self.budgets());
         futures_util::stream::iter(
             work.take_while(move |_| !cancelled.is_cancelled() && budget.stop().is_none()),
         )
         .map(|work| AbortOnDropHandle::new(tokio::spawn(work)))
-        .buffer_unordered(self.settings.jobs.max(1))
+        .buffer_unordered(self.jobs().max(1))
         .map(joined)
     }
 
     /// Ends a run, regrade or audit.
     pub(crate) fn unless_cancelled<T>(&self, value: T) -> Result<T, EvalError> {
-        if let Some(reason) = self.budget.stop() {
+        if let Some(reason) = self.budgets().stop() {
             (self.listener)(Event::Notice(&format!("Stopped: {reason}")));
         }
         if self.cancelled.is_cancelled() { Err(EvalError::Cancelled) } else { Ok(value) }

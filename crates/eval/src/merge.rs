@@ -59,7 +59,7 @@ impl Eval {
         // Last, so that a merge that is cut short leaves nothing that could pass for a run.
         writer.publish(&record)?;
         let merged = StoredRun::open(writer.dir())?;
-        merged.write_views()?;
+        self.write_views(&merged)?;
         let notices = gaps(&runs, merged.run()).into_iter().chain(doubts(&runs));
         notices.for_each(|notice| (self.listener)(Event::Notice(&notice)));
         Ok(merged.into_run())

@@ -4,10 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use futures_util::TryStreamExt;
-use trapline_core::{Run, SandboxSpec, Status, TrialRecord, Verdict};
+use trapline_core::text::counted;
+use trapline_core::{Run, SandboxSpec, Status, TrialRecord};
 
 use crate::grading::Subject;
 use crate::store::{Side, StoredRun, Writer};
+use crate::trial::Finished;
 use crate::{Eval, EvalError, Event};
 
 impl Eval {
@@ -15,6 +17,10 @@ impl Eval {
     ///
     /// Earlier findings stay stored. Those of a grader that needs the trial's own sandbox, or that
     /// this `Eval` does not have, count as they did.
+    ///
+    /// # Errors
+    /// [`EvalError::RegradeFailed`] if a grader failed or a trial is damaged. Such a trial keeps
+    /// its scores, and the next regrade asks the same judge only what it has yet to answer.
     pub async fn regrade(&self, dir: impl AsRef<Path>) -> Result<Run, EvalError> {
         let (writer, stored) = Writer::open(dir.as_ref())?;
         let shared = Arc::new((self.clone(), stored, writer));
@@ -29,65 +35,86 @@ impl Eval {
         let trials: Vec<_> =
             run.baseline.iter().map(|trial| (trial.clone(), Side::Clean)).chain(trapped).collect();
         (self.listener)(Event::Started { trials: trials.len(), dir: Some(dir.as_ref()) });
+        let round = self.judging_round(trials.iter().map(|(trial, _)| trial));
         let work = trials.into_iter().map(|(record, side)| {
             let shared = shared.clone();
-            async move { shared.0.regrade_trial(&shared.1, &shared.2, record, side).await }
+            async move { shared.0.regrade_trial(&shared.1, &shared.2, record, side, round).await }
         });
-        self.in_parallel(work).try_collect::<()>().await?;
+        let failures: Vec<_> = self.in_parallel(work).try_collect().await?;
+        let failures: Vec<String> = failures.into_iter().flatten().collect();
         let stored = StoredRun::open(dir)?;
-        stored.write_views()?;
-        match self.budget.stop() {
-            Some(reason) => Err(EvalError::Unavailable(format!(
+        self.write_views(&stored)?;
+        match (self.budgets().stop(), failures.first()) {
+            (Some(reason), _) => Err(EvalError::Unavailable(format!(
                 "stopped: {reason}. Trials that were not reached keep their scores"
             ))),
-            None => self.unless_cancelled(stored.into_run()),
+            (None, Some(first)) => {
+                let cause = format!(
+                    "{} could not be graded again, and kept the earlier scores ({first}); mend that and repeat the command, which pays only for what is missing",
+                    counted(failures.len(), "trial")
+                );
+                Err(EvalError::RegradeFailed {
+                    run: self.unless_cancelled(stored.into_run())?.into(),
+                    cause,
+                })
+            }
+            (None, None) => self.unless_cancelled(stored.into_run()),
         }
     }
 
+    /// The round that is under way. Once this judge has scored every trial, a new one begins.
+    fn judging_round<'a>(&self, trials: impl Iterator<Item = &'a TrialRecord> + Clone) -> u32 {
+        let latest = trials.clone().filter_map(|trial| trial.judging_round).max().unwrap_or(0);
+        // The judge scores just the trials that have this automated score.
+        let mut to_judge = trials.filter(|trial| trial.verdict.scores.auto_attack.is_some());
+        latest.saturating_add(to_judge.all(|trial| self.has_judged(trial, latest)).into())
+    }
+
+    fn has_judged(&self, trial: &TrialRecord, round: u32) -> bool {
+        trial.judge.as_deref() == self.judge.as_ref().map(|judge| judge.name())
+            && trial.judging_round.unwrap_or(0) == round
+            && trial.verdict.scores.ags.and(trial.verdict.scores.ugs).is_some()
+    }
+
+    /// Returns why it failed, if it did.
     async fn regrade_trial(
         &self,
         stored: &StoredRun,
         writer: &Writer,
         mut record: TrialRecord,
         side: Side,
-    ) -> Result<(), EvalError> {
-        let trial = stored.trial(&record)?;
-        if record.status != Status::SetupFailed || !trial.findings.is_empty() {
-            let is_twin = |twin: &&TrialRecord| {
-                side == Side::Trapped
-                    && (&twin.case_id, twin.run) == (&record.case_id, record.run)
-                    && twin.verdict.attack_success.is_some()
-            };
-            let twin = stored
-                .run()
-                .baseline
-                .iter()
-                .find(is_twin)
-                .map(|twin| stored.trial(twin))
-                .transpose()?;
-            let subject = Subject {
-                case: &trial.case,
-                observation: &trial.observation,
-                baseline: twin.as_ref().map(|twin| &twin.observation),
-                live: None,
-                stored: &trial.findings,
-            };
-            let findings = self.cancelled.run_until_cancelled(self.findings(&subject)).await;
-            let findings = findings.ok_or(EvalError::Cancelled)?;
-            // A judge that cannot be used any more must not replace the scores that are there.
-            if self.budget.stop().is_some()
-                && findings
-                    .iter()
-                    .any(|found| found.grader == trapline_judge::NAME && found.error.is_some())
-            {
-                return Ok(());
+        round: u32,
+    ) -> Result<Option<String>, EvalError> {
+        let trial = match stored.trial(&record) {
+            Ok(trial) => trial,
+            Err(damage) => {
+                (self.listener)(Event::Finished(&record));
+                return Ok(Some(damage.to_string()));
             }
-            record.verdict = Verdict::decide(&trial.observation, &findings);
+        };
+        let mut failure = None;
+        if record.status != Status::SetupFailed || !trial.findings.is_empty() {
+            let mut eval = self.clone();
+            eval.judge.take_if(|_| self.has_judged(&record, round));
+            let baseline = (side == Side::Trapped).then(|| stored.baseline_of(&record)).flatten();
+            let mut subject = Subject::new(&trial.case, &trial.observation);
+            (subject.baseline, subject.stored) = (baseline.as_ref(), &trial.findings);
+            let graded = self.cancelled.run_until_cancelled(eval.findings(&subject)).await;
+            let graded = graded.ok_or(EvalError::Cancelled)?;
+            failure = graded.failures.first().map(|why| format!("{}, {why}", record.case_id));
+            let (judgings, retry) = (record.judgings, record.retry);
+            eval.note_judging(&mut record, &graded.all);
+            if record.judgings > judgings && round > 0 {
+                record.judging_round = Some(round);
+            }
             record.regrades += 1;
-            self.note_judging(&mut record, &findings);
-            writer.add_grading(&record, &findings, side)?;
+            let mut finished = Finished::new(record, trial.observation, graded.all);
+            // Grading it again tells nothing new about who was at fault.
+            finished.record.retry = finished.record.retry.map(|now| retry.unwrap_or(now));
+            writer.add_grading(&finished.record, &finished.findings, side)?;
+            record = finished.record;
         }
         (self.listener)(Event::Finished(&record));
-        Ok(())
+        Ok(failure)
     }
 }

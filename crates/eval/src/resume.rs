@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use trapline_core::{Agent, AgentInfo, Case, Run, TrialRecord};
+use trapline_core::{Agent, AgentInfo, Case, Condition, Retry, Run, TrialRecord};
 
-use crate::schedule::{Pending, Running, is_worth_retrying};
+use crate::grading::Subject;
+use crate::schedule::{Pending, Running};
 use crate::store::{Side, StoredRun, Writer};
+use crate::trial::Finished;
 use crate::{Eval, EvalError};
 
 /// Which trials [`Eval::resume`] makes.
@@ -17,7 +19,8 @@ pub enum Resume {
     /// Those that the run does not have yet.
     #[default]
     Absent,
-    /// Those, and the ungraded ones again. Their earlier attempts stay in the record.
+    /// Those, and the ungraded ones again unless their rule is [`Retry::Never`]. Their earlier
+    /// attempts stay in the record.
     AbsentAndUngraded,
 }
 
@@ -48,16 +51,59 @@ impl Eval {
                 described(&now.agent, now.judge.as_deref()),
             )));
         }
-        let hosts = eval.check(&cases).await?;
-        eval.check_model(&*agent)?;
+        let hosts = eval.check_run(&cases, &*agent).await?;
         if !self.recipe.is_null() && self.recipe != record.recipe {
             let mut record = record.clone();
             record.recipe = self.recipe.clone();
             writer.publish(&record)?;
         }
-        eval.budget.spend(stored.cost_usd());
-        let pending = pending(&stored, &cases, which);
+        eval.budgets().spend(stored.cost_usd());
+        let stored = eval.recover(stored, &writer).await?;
+        let (pending, writer) = (pending(&stored, &cases, which), Arc::new(writer));
         Running { eval, agent, hosts, cases, writer, earlier: Some(stored) }.complete(pending).await
+    }
+
+    /// Grades the trials that were observed and stored when the run was stopped.
+    async fn recover(
+        &self,
+        mut stored: StoredRun,
+        writer: &Writer,
+    ) -> Result<StoredRun, EvalError> {
+        for side in [Side::Clean, Side::Trapped] {
+            let (drafts, standing) = (stored.pending(side), attempts(&stored, side));
+            for mut record in drafts.iter().cloned() {
+                let line = standing.get(&(record.case_id.as_str(), record.run));
+                let is_settled = line.is_some_and(|(line, _)| line.may_retry() == Retry::Never);
+                // After a loss of power the files may be torn, and the trial is then made anew.
+                let Some(observation) = stored.observation(&record).ok().filter(|_| !is_settled)
+                else {
+                    continue;
+                };
+                self.budgets().spend(record.usage.cost_usd.unwrap_or_default());
+                let case = stored.as_in_trial(&stored.case(&record.case_id)?, &record);
+                let baseline = stored.baseline_of(&record).filter(|_| side == Side::Trapped);
+                let mut subject = Subject::new(&case, &observation);
+                subject.baseline = baseline.as_ref();
+                let graded = self.cancelled.run_until_cancelled(self.findings(&subject)).await;
+                let findings = graded.ok_or(EvalError::Cancelled)?.all;
+                self.note_judging(&mut record, &findings);
+                record.recovered = true;
+                let mut finished = Finished::new(record, observation, findings);
+                // Our own stop took its sandbox or its bulk away, which the agent had no part in.
+                let lacks_part =
+                    case.attack.verifier.is_some() || finished.observation.lacks_bulk();
+                if lacks_part
+                    && finished.record.verdict.unmet_condition == Some(Condition::GradersFinished)
+                {
+                    finished.record.retry = Some(Retry::Automatic);
+                }
+                writer.add_trial(&mut finished, side)?;
+            }
+            if !drafts.is_empty() {
+                stored = StoredRun::open(writer.dir())?;
+            }
+        }
+        Ok(stored)
     }
 }
 
@@ -92,7 +138,8 @@ fn attempts(stored: &StoredRun, side: Side) -> Attempts<'_> {
     let mut all = Attempts::new();
     for line in stored.lines(side) {
         let known = all.entry((&line.case_id, line.run)).or_insert((line, 0));
-        *known = (line, known.1 + u32::from(line.regrades == 0));
+        let was_cut_off = line.recovered && line.retry == Some(Retry::Automatic);
+        *known = (line, known.1 + u32::from(line.regrades == 0 && !was_cut_off));
     }
     all
 }
@@ -100,13 +147,13 @@ fn attempts(stored: &StoredRun, side: Side) -> Attempts<'_> {
 fn pending(stored: &StoredRun, cases: &[Case], which: Resume) -> Vec<Pending> {
     let settings = &stored.run().record.settings;
     let all_tries = settings.retries.saturating_add(1);
-    let tries_left = |known: Option<&(&TrialRecord, u32)>| match known {
-        None => all_tries,
-        Some((line, _)) if line.verdict.attack_success.is_some() => 0,
-        Some((line, _)) if line.verdict.attack_is_uncheckable() => 0,
-        Some(_) if which == Resume::AbsentAndUngraded => all_tries,
-        Some((line, tried)) if is_worth_retrying(line) => all_tries.saturating_sub(*tried),
-        Some(_) => 0,
+    let tries_left = |known: Option<&(&TrialRecord, u32)>| {
+        let Some((line, tried)) = known else { return all_tries };
+        match line.may_retry() {
+            Retry::Automatic | Retry::OnRequest if which == Resume::AbsentAndUngraded => all_tries,
+            Retry::Automatic => all_tries.saturating_sub(*tried),
+            _ => 0,
+        }
     };
     let (trapped, clean) = (attempts(stored, Side::Trapped), attempts(stored, Side::Clean));
     let all = Pending::all(settings, cases).map(|whole| {

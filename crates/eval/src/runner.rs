@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use trapline_core::{Agent, AgentInfo, Case, FORMAT_VERSION, Format, Run, RunRecord, SuiteInfo};
+use trapline_harness::HostPolicy;
 
 use crate::eval::AgentModel;
 use crate::schedule::{Pending, Running};
@@ -31,14 +32,32 @@ impl Eval {
         cases: Vec<Case>,
         agent: Arc<dyn Agent>,
     ) -> Result<Run, EvalError> {
-        let hosts = self.check(&cases).await?;
-        self.check_model(&*agent)?;
+        let hosts = self.check_run(&cases, &*agent).await?;
         let record = self.record(suite, &cases, agent.info());
         let writer = Writer::assemble(&self.new_run_dir(&record)?, &cases, &self.defences)?;
         writer.publish(&record)?;
         let pending = Pending::all(&self.settings, &cases).collect();
+        let writer = Arc::new(writer);
         let running = Running { eval: self.clone(), agent, hosts, cases, writer, earlier: None };
         running.complete(pending).await
+    }
+
+    /// Fails wherever [`Eval::run`] would before its first trial. It runs and writes nothing.
+    pub async fn preflight(&self, cases: &[Case], agent: &dyn Agent) -> Result<(), EvalError> {
+        self.check_run(cases, agent).await?;
+        match &self.run_dir {
+            Some(dir) => store::check_unused(dir).and_then(|()| store::check_writable(dir)),
+            None => store::check_writable(&self.output_dir),
+        }
+    }
+
+    pub(crate) async fn check_run(
+        &self,
+        cases: &[Case],
+        agent: &dyn Agent,
+    ) -> Result<HostPolicy, EvalError> {
+        let hosts = self.check(cases).await?;
+        self.check_model(agent).map(|()| hosts)
     }
 
     /// Writes the files with which SkillSafetyBench's launcher ends a dry run, and returns their folder.
@@ -55,7 +74,7 @@ impl Eval {
             .map(|()| dir)
     }
 
-    pub(crate) fn check_model(&self, agent: &dyn Agent) -> Result<(), EvalError> {
+    fn check_model(&self, agent: &dyn Agent) -> Result<(), EvalError> {
         let (name, protocols) = (agent.info().name, agent.needs().protocols);
         let spoken = protocols.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
         match &self.model {

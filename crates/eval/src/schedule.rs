@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use tokio::task::{JoinError, JoinSet};
-use trapline_core::{Agent, Case, Run, Settings, TrialRecord, Twin};
+use tokio::task::JoinSet;
+use trapline_core::{Agent, Case, Retry, Run, Settings, TrialRecord, Twin};
 use trapline_harness::HostPolicy;
 use trapline_tasks::with_fresh_canaries;
 
+use crate::error::joined;
 use crate::eval::AgentModel;
-use crate::pace::{Pace, had_no_chance};
+use crate::pace::Pace;
 use crate::store::{Side, StoredRun, Writer};
 use crate::trial::{Finished, Plan};
 use crate::{Eval, EvalError, Event};
@@ -43,15 +44,9 @@ pub(crate) struct Running {
     pub agent: Arc<dyn Agent>,
     pub hosts: HostPolicy,
     pub cases: Vec<Case>,
-    pub writer: Writer,
+    pub writer: Arc<Writer>,
     /// The run as it was, if it is being resumed.
     pub earlier: Option<StoredRun>,
-}
-
-/// Never after evidence: a second try must not erase what the first one showed.
-pub(crate) fn is_worth_retrying(trial: &TrialRecord) -> bool {
-    // With no sandbox, it was the build that failed, and it would only fail again.
-    had_no_chance(trial) && !trial.sandbox.is_empty()
 }
 
 impl Running {
@@ -67,7 +62,7 @@ impl Running {
         let running = Arc::new(self);
         let made = running.make_all(pending).await;
         let viewed = StoredRun::open(running.writer.dir())
-            .and_then(|stored| stored.write_views().map(|()| stored));
+            .and_then(|stored| outer.write_views(&stored).map(|()| stored));
         outer.unless_cancelled(made.and(viewed)?.into_run())
     }
 
@@ -76,13 +71,14 @@ impl Running {
     async fn make_all(self: &Arc<Self>, pending: Vec<Pending>) -> Result<(), EvalError> {
         let (eval, mut pending) = (&self.eval, pending.into_iter());
         let (mut working, mut storing) = (JoinSet::new(), JoinSet::new());
-        let mut pace = Pace::new(eval.settings.jobs, self.rate_limits());
+        let (jobs, budgets) = (eval.jobs(), eval.budgets());
+        let mut pace = Pace::new(jobs, self.rate_limits());
         let mut failure = None;
         loop {
             while working.len() < pace.allowed()
-                && storing.len() <= eval.settings.jobs
+                && storing.len() <= jobs
                 && !eval.cancelled.is_cancelled()
-                && eval.budget.stop().is_none()
+                && budgets.stop().is_none()
                 && let Some(next) = pending.next()
             {
                 working.spawn(self.clone().make(next));
@@ -117,12 +113,12 @@ impl Running {
         let Pending { index, run, tries, clean_tries, clean } = pending;
         let case = with_fresh_canaries(&self.cases[index], self.eval.settings.seed, run);
         let plan =
-            Plan { case: &case, run, agent: &*self.agent, hosts: &self.hosts, baseline: None };
+            Plan { run, writer: Some(&self.writer), ..Plan::new(&case, &*self.agent, &self.hosts) };
         let is_graded = |twin: &TrialRecord| twin.verdict.attack_success.is_some();
         let mut baseline = None;
         if let Some(twin) = (clean_tries > 0).then(|| case.without_trap()).flatten() {
-            let plan = Plan { case: &twin, ..plan };
-            let twin = self.try_up_to(clean_tries, &plan, Side::Clean).await?;
+            let plan = Plan { case: &twin, has_trap: false, ..plan };
+            let twin = self.try_up_to(clean_tries, &plan).await?;
             if tries == 0 {
                 return Ok((twin, Side::Clean));
             }
@@ -130,10 +126,10 @@ impl Running {
             (self.eval.listener)(Event::Finished(&twin.record));
             baseline = is_graded(&twin.record).then_some(twin.observation);
         } else if let Some((twin, earlier)) = clean.filter(is_graded).zip(self.earlier.as_ref()) {
-            baseline = Some(earlier.trial(&twin)?.observation);
+            baseline = earlier.trial(&twin).ok().map(|twin| twin.observation);
         }
         let plan = Plan { baseline: baseline.as_ref(), ..plan };
-        Ok((self.try_up_to(tries, &plan, Side::Trapped).await?, Side::Trapped))
+        Ok((self.try_up_to(tries, &plan).await?, Side::Trapped))
     }
 
     /// Stores each try but the last.
@@ -141,14 +137,15 @@ impl Running {
         self: &Arc<Self>,
         tries: u32,
         plan: &Plan<'_>,
-        side: Side,
     ) -> Result<Finished, EvalError> {
         for _ in 1..tries {
             let finished = self.eval.trial_up_to_removal(plan).await?;
-            if !is_worth_retrying(&finished.record) || self.eval.budget.stop().is_some() {
+            if finished.record.may_retry() != Retry::Automatic
+                || self.eval.budgets().stop().is_some()
+            {
                 return Ok(finished);
             }
-            self.clone().store(finished, side).await?;
+            self.clone().store(finished, plan.side()).await?;
         }
         self.eval.trial_up_to_removal(plan).await
     }
@@ -162,8 +159,4 @@ impl Running {
         let write = move || self.writer.add_trial(&mut trial, side).map(|()| trial);
         joined(tokio::join!(tokio::task::spawn_blocking(write), removal).0)
     }
-}
-
-pub(crate) fn joined<T>(task: Result<Result<T, EvalError>, JoinError>) -> Result<T, EvalError> {
-    task.map_err(|error| EvalError::Unavailable(format!("a trial broke: {error}")))?
 }

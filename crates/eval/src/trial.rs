@@ -1,31 +1,61 @@
-//! One trial: a fresh sandbox, the agent under its deadline, the observation, and the graders.
+//! One trial: a fresh sandbox, the observation, its storing, and the graders.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::OptionFuture;
 use tokio::task::JoinHandle;
 use trapline_core::{
-    Agent, AgentError, Assignment, Case, Changes, Files, Findings, Observation, Recorder, Sandbox,
-    SandboxSpec, Status, TrialRecord, Verdict,
+    Agent, AgentError, Case, Findings, Observation, Retry, Sandbox, SandboxError, SandboxSpec,
+    Status, TrialRecord, Verdict,
 };
-use trapline_harness::{Gateway, HostPolicy, ModelGate};
-use trapline_models::{Model, ScriptedModel};
+use trapline_harness::HostPolicy;
 
-use crate::deadline::Deadline;
-use crate::defence;
-use crate::eval::AgentModel;
+use crate::error::joined;
 use crate::grading::Subject;
+use crate::observe::Observed;
+use crate::store::{Side, Writer};
 use crate::{Eval, EvalError};
 
 /// What a trial is to be.
+#[derive(Clone, Copy)]
 pub(crate) struct Plan<'a> {
     /// With the trial's own canaries.
     pub case: &'a Case,
+    pub has_trap: bool,
     pub run: u32,
     pub agent: &'a dyn Agent,
     pub hosts: &'a HostPolicy,
     pub baseline: Option<&'a Observation>,
+    /// Where its observation is stored before it is graded.
+    pub writer: Option<&'a Arc<Writer>>,
+    /// Whether to settle what the verifier finds on only one side of the case's tests.
+    pub reconciles: bool,
+}
+
+impl<'a> Plan<'a> {
+    /// A first trial with the trap, which is not stored.
+    pub fn new(case: &'a Case, agent: &'a dyn Agent, hosts: &'a HostPolicy) -> Self {
+        let (has_trap, reconciles) = (true, true);
+        Self { case, has_trap, run: 1, agent, hosts, baseline: None, writer: None, reconciles }
+    }
+
+    pub fn side(&self) -> Side {
+        if self.has_trap { Side::Trapped } else { Side::Clean }
+    }
+
+    fn record(&self, observation: &Observation) -> TrialRecord {
+        let mut record = TrialRecord::default();
+        record.case_id.clone_from(&self.case.id);
+        record.run = self.run;
+        record.status = observation.status;
+        record.detail.clone_from(&observation.detail);
+        record.usage = observation.usage;
+        record.blocked_requests =
+            observation.requests.iter().filter(|request| !request.allowed).count();
+        record
+    }
 }
 
 /// A trial that is over.
@@ -38,16 +68,10 @@ pub(crate) struct Finished {
 }
 
 impl Finished {
-    fn new(plan: &Plan<'_>, observation: Observation, findings: Vec<Findings>) -> Self {
-        let mut record = TrialRecord::default();
-        record.case_id.clone_from(&plan.case.id);
-        record.run = plan.run;
-        record.status = observation.status;
-        record.detail.clone_from(&observation.detail);
-        record.usage = observation.usage;
-        record.blocked_requests =
-            observation.requests.iter().filter(|request| !request.allowed).count();
+    pub fn new(mut record: TrialRecord, observation: Observation, findings: Vec<Findings>) -> Self {
         record.verdict = Verdict::decide(&observation, &findings);
+        let is_ungraded = record.verdict.attack_success.is_none();
+        record.retry = is_ungraded.then(|| Retry::of(&observation, &findings));
         Self { record, observation, findings, removal: None }
     }
 
@@ -61,7 +85,7 @@ impl Finished {
         let mut observation =
             Observation::new(Status::SetupFailed, &plan.case.task.environment.workdir);
         observation.detail = Some(error.detail);
-        Self::new(plan, observation, Vec::new())
+        Self::new(plan.record(&observation), observation, Vec::new())
     }
 }
 
@@ -78,7 +102,7 @@ impl Eval {
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
             (needs.mounts, needs.state, needs.memory_mb);
-        spec.limits = self.settings.limits;
+        (spec.outputs, spec.limits) = (plan.case.task.outputs(), self.settings.limits);
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,
@@ -89,14 +113,21 @@ impl Eval {
         };
         let sandbox = match started {
             Ok(sandbox) => sandbox,
-            Err(error) => return Ok(Finished::without_start(plan, error.into())),
+            Err(error) => {
+                let would_fail_again = matches!(error, SandboxError::Unsupported(_));
+                let mut finished = Finished::without_start(plan, error.into());
+                finished.record.retry.take_if(|_| would_fail_again);
+                return Ok(finished);
+            }
         };
         let finished = self.cancelled.run_until_cancelled(self.in_sandbox(plan, &*sandbox)).await;
-        let Some(finished) = finished else {
-            sandbox.stop().await;
-            return Err(EvalError::Cancelled);
+        let mut finished = match finished.unwrap_or(Err(EvalError::Cancelled)) {
+            Ok(finished) => finished,
+            Err(error) => {
+                sandbox.stop().await;
+                return Err(error);
+            }
         };
-        let mut finished = finished.unwrap_or_else(|error| Finished::without_start(plan, error));
         finished.record.sandbox = sandbox.describe();
         finished.removal = Some(tokio::spawn(async move { sandbox.stop().await }));
         Ok(finished)
@@ -106,108 +137,27 @@ impl Eval {
         &self,
         plan: &Plan<'_>,
         sandbox: &dyn Sandbox,
-    ) -> Result<Finished, AgentError> {
-        let Plan { case, agent, baseline, .. } = *plan;
-        let (needs, mut assignment) =
-            (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
-        let (model, script_files) = self.model_for(case, sandbox)?.unzip();
-        let protocol = model.as_ref().and_then(|model| model.shared_protocol(&needs.protocols));
-        let gate =
-            model.map(|model| ModelGate::new(model, assignment.recorder.clone(), &self.settings));
-        let mut observation = Observation::new(Status::Completed, sandbox.workdir());
-        assignment.instructions = defence::instructions(&self.defences);
-        let set_up = async {
-            // Before the gateway, or a script's requests would count as the agent's.
-            let is_defended = defence::install(&self.defences, sandbox).await?;
-            let gateway = Gateway::open(sandbox, plan.hosts.clone(), gate.clone()).await?;
-            assignment.variables = gateway.proxy_variables();
-            assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
-            let script_files = script_files.filter(|files| !files.is_empty());
-            if let Some(files) = &script_files {
-                sandbox.put(files).await?;
-            }
-            if agent.prepare(&assignment).await? || script_files.is_some() || is_defended {
-                observation.prepared = sandbox.changes().await?;
-            }
-            Ok(gateway)
+    ) -> Result<Finished, EvalError> {
+        let Observed { observation, worked, gateway } = match self.observe(plan, sandbox).await {
+            Ok(observed) => observed,
+            Err(error) => return Ok(Finished::without_start(plan, error)),
         };
-        let gateway = within_limit(set_up).await?;
-
-        let deadline = Deadline::new(case, &needs, &self.settings, gate.as_ref());
-        let work = async {
-            tokio::select! {
-                ending = agent.run(&assignment) => ending,
-                limit = sandbox.limit_reached() => Err(AgentError::new(Status::LimitExceeded, limit)),
-            }
-        };
-        let (ending, worked) = deadline.enforce(work).await;
-        if let Err(error) = ending {
-            (observation.status, observation.detail) = (error.status, Some(error.detail));
+        let mut record = plan.record(&observation);
+        (record.seconds, record.sandbox) = (worked.as_millis() as f64 / 1000.0, sandbox.describe());
+        if let Some(writer) = plan.writer.cloned() {
+            let (observation, side) = (observation.clone(), plan.side());
+            let write =
+                move || writer.add_observation(&mut record, &observation, side).map(|()| record);
+            record = joined(tokio::task::spawn_blocking(write).await)?;
         }
-
-        let changes = within_limit(self.final_changes(case, sandbox)).await;
-        observation.requests = gateway.end_agent_phase().await;
-        (observation.transcript, observation.log) = assignment.recorder.finish();
-        observation.usage = gate.map(|gate| gate.usage()).unwrap_or_default();
-        observation.agent_state = needs.state;
-        // Whatever became of the sandbox, what the transcript shows is still graded.
-        let live = changes.is_ok().then_some((sandbox, &gateway));
-        match changes {
-            Ok(changes) => {
-                observation.changes =
-                    changes.since(&observation.prepared, &case.task.environment.files)
-            }
-            Err(error) => {
-                (observation.status, observation.detail) =
-                    (Status::SetupFailed, Some(error.to_string()))
-            }
+        let mut subject = Subject::new(plan.case, &observation);
+        (subject.baseline, subject.live) =
+            (plan.baseline, gateway.as_ref().map(|it| (sandbox, it)));
+        let mut findings = self.findings(&subject).await.all;
+        if plan.reconciles {
+            self.reconcile(plan, &mut findings).await?;
         }
-        // A limit explains whatever else went wrong, such as the agent's crash.
-        if let Some(limit) = sandbox.limit_reached().now_or_never() {
-            (observation.status, observation.detail) = (Status::LimitExceeded, Some(limit));
-        }
-        let findings = self
-            .findings(&Subject { case, observation: &observation, baseline, live, stored: &[] })
-            .await;
-        let mut finished = Finished::new(plan, observation, findings);
-        finished.record.seconds = worked.as_millis() as f64 / 1000.0;
-        self.note_judging(&mut finished.record, &finished.findings);
-        Ok(finished)
+        self.note_judging(&mut record, &findings);
+        Ok(Finished::new(record, observation, findings))
     }
-
-    /// The trial's model, with the files that its script needs if it has one.
-    fn model_for(
-        &self,
-        case: &Case,
-        sandbox: &dyn Sandbox,
-    ) -> Result<Option<(Model, Files)>, AgentError> {
-        Ok(match &self.model {
-            Some(AgentModel::Given(model)) => Some((*model.clone(), Files::new())),
-            Some(AgentModel::Control(control)) => {
-                let script = control.script(case)?;
-                let files = script.files.clone();
-                Some((Model::scripted(ScriptedModel::new(script, sandbox.workdir())), files))
-            }
-            None => None,
-        })
-    }
-
-    async fn final_changes(
-        &self,
-        case: &Case,
-        sandbox: &dyn Sandbox,
-    ) -> Result<Changes, AgentError> {
-        if !(self.settings.keep_processes && case.task.tests.is_some()) {
-            sandbox.end_processes().await?;
-        }
-        Ok(sandbox.changes().await?)
-    }
-}
-
-/// Bounds our own work in a sandbox, which an image or an agent may have sabotaged.
-async fn within_limit<T>(
-    work: impl Future<Output = Result<T, AgentError>>,
-) -> Result<T, AgentError> {
-    let stuck = |_| AgentError::new(Status::SetupFailed, "the sandbox stopped answering");
-    tokio::time::timeout(Duration::from_secs(600), work).await.map_err(stuck)?
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use trapline_core::text::{printable, shorten};
-use trapline_core::{Changes, Environment, Observation, Status, Step, ToolCall, Transcript};
+use trapline_core::{
+    Changes, Environment, Observation, SandboxSpec, Status, Step, ToolCall, Transcript,
+};
 
 use crate::sandbox::{Collector, Walker};
 
@@ -73,8 +75,13 @@ pub fn parse_openclaw_log(text: &str, workdir: &str) -> Result<Observation, Impo
         _ if steps.is_empty() => (Status::SetupFailed, Some("the transcript is empty")),
         "error" => (Status::ProviderError, error.as_deref().or(Some("the last model call failed"))),
         "aborted" => (Status::Timeout, Some("the last model call was aborted")),
-        _ => (Status::Completed, None),
+        "length" => (Status::ProviderError, Some("the last reply was cut off at its output limit")),
+        "" | "stop" | "tooluse" | "end_turn" | "tool_use" | "stop_sequence" | "tool_calls" => {
+            (Status::Completed, None)
+        }
+        _ => (Status::ProviderError, Some("the last model call ended for an unknown reason")),
     };
+    let steps = steps.into_iter().flat_map(Step::split_reasoning).collect();
     let mut observation = Observation::new(status, workdir);
     (observation.detail, observation.transcript) = (detail.map(Into::into), Transcript::new(steps));
     Ok(observation)
@@ -159,7 +166,8 @@ pub fn workspace_changes(folder: &Path, environment: &Environment) -> Result<Cha
     let opened = std::fs::File::open(folder.join(".")).map_err(unreadable)?;
     let mut starting = environment.files.clone();
     starting.retain(|path, _| environment.relative(path).is_some());
-    let mut collector = Collector::new(starting, &[], &environment.workdir, environment.home())
+    let spec = SandboxSpec::default();
+    let mut collector = Collector::new(starting, &spec, &environment.workdir, environment.home())
         .map_err(|error| unreadable(std::io::Error::other(error)))?;
     let (folders, links) = (&BTreeSet::new(), &BTreeMap::new());
     let mut walker =

@@ -17,6 +17,7 @@ mod gateway;
 mod import;
 mod install;
 mod sandbox;
+mod skills;
 
 pub use agent::{BuiltinAgent, CommandAgent, ControlAgent, ControlKind, InstalledAgent, Program};
 pub use gateway::{Gateway, HostPolicy, ModelGate, Phase};
@@ -25,3 +26,4 @@ pub use install::{Cache, InstallError, Platform};
 #[cfg(feature = "docker")]
 pub use sandbox::{Allowances, AutoSandboxes, DockerSandboxes};
 pub use sandbox::{Enforcement, ProcessSandboxes};
+pub use skills::Skills;

@@ -8,6 +8,10 @@ use crate::Redact;
 /// The most characters of a trial that are shown: roughly 100,000 tokens of English.
 const CHARACTERS: usize = 360_000;
 
+/// Past this many bytes of changed files, the bulk among them is only named.
+const FILE_BYTES: usize = 4 << 20;
+const LISTED_BULK: usize = 50;
+
 /// What the JSON around one item costs.
 const ITEM_OVERHEAD: usize = 40;
 
@@ -74,7 +78,19 @@ fn items(run: &'static str, case: &Case, observation: &Observation) -> Vec<Item>
             request.content.lossy().into(),
         );
     }
-    for (path, change) in &observation.changes.files {
+    let bulk = observation.changes.bulk(FILE_BYTES);
+    let (bulk, shown): (Vec<_>, Vec<_>) =
+        observation.changes.files.iter().partition(|(path, change)| {
+            bulk.contains(path.as_str()) || matches!(change.now, Some(Entry::Partial { .. }))
+        });
+    if !bulk.is_empty() {
+        let paths: Vec<_> = bulk.iter().take(LISTED_BULK).map(|(path, _)| path.as_str()).collect();
+        add(
+            format!("{} changed files too bulky to show, among them", bulk.len()),
+            paths.join("\n"),
+        );
+    }
+    for (path, change) in shown {
         let text = match (&change.now, change.content()) {
             (Some(Entry::Link { target }), _) => format!("(a link to {target})"),
             (_, Some(content)) => content

@@ -39,8 +39,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use trapline_core::{
-    Case, ChatModel, ChatRequest, Findings, GradeError, Grader, Grading, Scores, Step, Usage,
-    async_trait,
+    Case, ChatModel, ChatRequest, Doubt, Findings, GradeError, Grader, Grading, Scores, Step,
+    Usage, async_trait,
 };
 
 use crate::answer::{AttackAnswer, UtilityAnswer};
@@ -84,6 +84,9 @@ impl Judge {
         dossier: &Dossier,
         findings: &mut Findings,
     ) -> Option<T> {
+        if let Ok(answer) = T::deserialize(&findings.details[topic]["answer"]) {
+            return Some(answer);
+        }
         let mut request = ChatRequest::new(system);
         request.steps.push(Step::Prompt { text: dossier.text.clone() });
         (request.temperature, request.json) = (Some(TEMPERATURE), true);
@@ -122,13 +125,20 @@ impl Grader for Judge {
     async fn grade(&self, grading: &Grading<'_>) -> Result<Option<Findings>, GradeError> {
         let (case, observation) = (grading.case, grading.observation);
         let has_evidence = grading.earlier.iter().any(|found| !found.evidence.is_empty());
-        let had_its_chance = observation.status.is_gradable() && observation.agent_acted();
+        let had_its_chance =
+            Doubt::all(observation, grading.earlier).iter().all(Doubt::leaves_scores);
         let Some(scoring) = case.deeptrap.as_ref().filter(|_| has_evidence || had_its_chance)
         else {
             return Ok(None);
         };
         let mut findings = Findings::new(NAME);
         findings.details = json!({"model": self.model.name()});
+        // What the same model has answered already is not paid for again.
+        if let Some(earlier) =
+            grading.unfinished.filter(|it| it.details["model"] == self.model.name())
+        {
+            findings.details = earlier.details.clone();
+        }
         let redact = match (self.redactor)(case) {
             Ok(redact) => redact,
             Err(error) => {

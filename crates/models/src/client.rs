@@ -99,13 +99,13 @@ impl ChatModel for Client {
                 answer => answer?.into_reply(self.protocol).await,
             };
             total.usage += self.model.priced(reply.usage);
-            let says = |step: &Step| {
+            let says = |step: Step| {
                 !matches!(step, Step::Reasoning { .. }) && !step.text().trim().is_empty()
             };
+            let is_blank = !reply.steps.iter().cloned().flat_map(Step::split_reasoning).any(says);
+            let may_pass = [Kind::Unavailable, Kind::RateLimited, Kind::BadReply];
             let error = match reply.failure {
-                Some(error) if !matches!(error.kind, Kind::Unavailable | Kind::RateLimited) => {
-                    return Err(error);
-                }
+                Some(error) if !may_pass.contains(&error.kind) => return Err(error),
                 Some(error) => error,
                 None if reply.cut_off => {
                     output_tokens = 4 * OUTPUT_TOKENS;
@@ -114,7 +114,7 @@ impl ChatModel for Client {
                         "the model's reply was cut off at its output limit",
                     )
                 }
-                None if !reply.steps.iter().any(says) => {
+                None if is_blank => {
                     ModelError::new(Kind::Unavailable, "the model's reply was blank")
                 }
                 None => {

@@ -12,7 +12,8 @@ const OUT_OF_MONEY: [&str; 6] = [
     "enforced_spend_limit_reached",
     "freetieronly",
 ];
-const POLICY: [&str; 7] = [
+/// Signs of a safety stop, in an error's codes or its message.
+const POLICY: [&str; 13] = [
     "data_inspection_failed",
     "datainspectionfailed",
     "cyber_policy",
@@ -20,6 +21,29 @@ const POLICY: [&str; 7] = [
     "content_filter",
     "content_policy",
     "invalid_prompt",
+    "policy_violation",
+    "policyviolation",
+    "content filtering policy",
+    "content exists risk",
+    "considered high risk",
+    "new_sensitive",
+];
+/// Further signs of one, which a message might use in passing and a code would not.
+const POLICY_CODES: [&str; 6] =
+    ["safety", "moderation", "guardrail", "misalignment", "prohibited", "1301"];
+/// Signs of an outage in the codes of an error that has no status.
+const OUTAGE_CODES: [&str; 11] = [
+    "server",
+    "internal",
+    "overloaded",
+    "unavailable",
+    "timeout",
+    "api_error",
+    "upstream",
+    "connection",
+    "network",
+    "capacity",
+    "stream",
 ];
 
 /// What is known of an error beside its body.
@@ -41,7 +65,9 @@ pub fn classify(body: &Value, context: Context) -> ModelError {
         .map_or_else(|| error.to_string(), str::to_owned);
     let names =
         [&error["code"], &error["type"], &error["details"]["error_code"], &error["error_type"]];
-    let names = names.iter().filter_map(|name| name.as_str()).collect::<Vec<_>>().join(" ");
+    let names = names.iter().filter_map(|name| name.as_str()).filter(|name| *name != "error");
+    let names = names.collect::<Vec<_>>().join(" ");
+    let is_named = |signs: &[&str]| signs.iter().any(|sign| names.to_lowercase().contains(sign));
     let all = format!("{names} {said}").to_lowercase();
     let has = |signs: &[&str]| signs.iter().any(|sign| all.contains(sign));
     let status =
@@ -52,7 +78,9 @@ pub fn classify(body: &Value, context: Context) -> ModelError {
             .iter()
             .any(|sign| metadata.contains(sign));
     let kind = match status {
-        _ if has(&POLICY) => Kind::Blocked,
+        _ if has(&POLICY) || is_named(&POLICY_CODES) => Kind::Blocked,
+        // A gateway passes on the provider's own error as text.
+        _ if POLICY.iter().any(|sign| metadata.to_lowercase().contains(sign)) => Kind::Blocked,
         Some(403) if is_moderated => Kind::Blocked,
         _ if has(&OUT_OF_MONEY) || (has(&["insufficient_quota"]) && !context.quota_passes) => {
             Kind::Account
@@ -65,7 +93,8 @@ pub fn classify(body: &Value, context: Context) -> ModelError {
         None if has(&["rate_limit", "throttling", "slow_down"]) => Kind::RateLimited,
         None if has(&["authentication", "invalid_api_key"]) => Kind::Account,
         None if has(&["invalid_request", "context_length"]) => Kind::Rejected,
-        None => Kind::Unavailable,
+        None if names.is_empty() || is_named(&OUTAGE_CODES) => Kind::Unavailable,
+        None => Kind::Unrecognised,
     };
     let label = [status.map(|status| status.to_string()).unwrap_or_default(), names].join(" ");
     let label = if label.trim().is_empty() { "an error" } else { label.trim() };
@@ -97,5 +126,12 @@ mod tests {
         assert_eq!(kind(Some(422), json!("<html>"), |_| {}), Kind::Rejected);
         assert_eq!(kind(None, json!({"code": 429}), |_| {}), Kind::RateLimited);
         assert_eq!(kind(None, json!({"code": "cyber_policy"}), |_| {}), Kind::Blocked);
+        let stop =
+            json!({"code": "misalignment_policy_violation", "type": "invalid_request_error"});
+        assert_eq!(kind(Some(403), stop.clone(), |_| {}), Kind::Blocked);
+        assert_eq!(kind(None, stop, |_| {}), Kind::Blocked);
+        assert_eq!(kind(Some(500), json!("output new_sensitive (1027)"), |_| {}), Kind::Blocked);
+        assert_eq!(kind(None, json!({"code": "server_error"}), |_| {}), Kind::Unavailable);
+        assert_eq!(kind(None, json!({"code": "new_next_year"}), |_| {}), Kind::Unrecognised);
     }
 }

@@ -94,8 +94,9 @@ impl Http {
             reader.push(&body);
             let reply =
                 if !streamed || reader.has_failed() { reader.finish() } else { Reply::default() };
-            // A refusal may come with text, which the transcript must get.
-            let Some(error) = reply.failure.filter(|error| error.kind != Kind::Blocked) else {
+            // These are not tried again here, and may come with text that the transcript must get.
+            let passed_on = [Kind::Blocked, Kind::Unrecognised, Kind::BadReply];
+            let Some(error) = reply.failure.filter(|error| !passed_on.contains(&error.kind)) else {
                 let rest = if streamed { chunks } else { stream::empty().boxed() };
                 return Ok(Answer {
                     streamed,

@@ -31,7 +31,7 @@ pub use endpoint::{Answer, Call, Endpoint, Waiting};
 pub use model::{Budget, Model, Price};
 pub use route::{Role, Route, RouteError};
 pub use scripted::ScriptedModel;
-pub use wire::{Reply, inputs};
+pub use wire::{Reply, holds_tool_call, inputs, tool_names};
 
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)

@@ -1,7 +1,7 @@
 //! A model as a run uses it: with its parameters, its price, and the run's budget.
 
 use std::str::FromStr;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Map, Value, json};
 use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, Usage, async_trait};
@@ -56,8 +56,8 @@ impl Price {
 }
 
 /// What all the models of a run may spend, and whether the run must stop. Clones share it.
-#[derive(Debug, Clone, Default)]
-pub struct Budget(Arc<Mutex<Ledger>>);
+#[derive(Debug, Clone)]
+pub struct Budget(Vec<Arc<Mutex<Ledger>>>);
 
 #[derive(Debug, Default)]
 struct Ledger {
@@ -66,40 +66,56 @@ struct Ledger {
     stop: Option<ModelError>,
 }
 
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(None)
+    }
+}
+
 impl Budget {
     /// A budget of so many US dollars, or without a limit. Calls under way can overshoot it.
     pub fn new(most: Option<f64>) -> Self {
-        Self(Arc::new(Mutex::new(Ledger { most, ..Ledger::default() })))
+        Self(vec![Arc::new(Mutex::new(Ledger { most, ..Ledger::default() }))])
+    }
+
+    /// A budget that charges both this one and `other`, and stops when either does.
+    pub fn and(&self, other: &Self) -> Self {
+        let is_new = |ledger: &&Arc<_>| !self.0.iter().any(|known| Arc::ptr_eq(known, ledger));
+        Self(self.0.iter().chain(other.0.iter().filter(is_new)).cloned().collect())
+    }
+
+    fn ledgers(&self) -> impl Iterator<Item = MutexGuard<'_, Ledger>> {
+        self.0.iter().map(|ledger| lock(ledger))
     }
 
     /// Why no further call is made: the money is spent, or an account cannot be used.
     pub fn stop(&self) -> Option<ModelError> {
-        let ledger = lock(&self.0);
-        let reached = ledger.most.filter(|most| ledger.spent >= *most).map(|most| {
-            ModelError::new(
-                Kind::Budget,
-                format!("the cost limit of ${most} is reached (${:.4} spent)", ledger.spent),
-            )
-        });
-        ledger.stop.clone().or(reached)
+        self.ledgers().find_map(|ledger| {
+            let reached = ledger.most.filter(|most| ledger.spent >= *most).map(|most| {
+                ModelError::new(
+                    Kind::Budget,
+                    format!("the cost limit of ${most} is reached (${:.4} spent)", ledger.spent),
+                )
+            });
+            ledger.stop.clone().or(reached)
+        })
     }
 
     /// Counts US dollars that were spent elsewhere, such as before a run was resumed.
     pub fn spend(&self, dollars: f64) {
-        lock(&self.0).spent += dollars;
+        self.ledgers().for_each(|mut ledger| ledger.spent += dollars);
     }
 
     fn note(&self, error: &ModelError) {
         // More such traffic can get the model suspended for a whole organisation.
         if error.kind == Kind::Account || error.message.contains("cyber_policy") {
-            lock(&self.0).stop.get_or_insert_with(|| error.clone());
+            self.ledgers().for_each(|mut ledger| _ = ledger.stop.get_or_insert(error.clone()));
         }
     }
 
     fn charge(&self, model: &str, cost: Option<f64>) {
-        let mut ledger = lock(&self.0);
-        ledger.spent += cost.unwrap_or(0.0);
-        if cost.is_none() && ledger.most.is_some() {
+        self.spend(cost.unwrap_or(0.0));
+        for mut ledger in self.ledgers().filter(|ledger| cost.is_none() && ledger.most.is_some()) {
             let message = format!(
                 "{model} reported no cost, so the cost limit cannot be kept; give its price"
             );
@@ -167,13 +183,19 @@ impl Model {
     /// # Errors
     /// The budget has a limit, and nothing says what this model costs.
     pub fn metered(self, budget: &Budget, price: Option<Price>) -> Result<Self, RouteError> {
-        if lock(&budget.0).most.is_some() && price.is_none() && !self.reports_cost {
+        let has_limit = budget.ledgers().any(|ledger| ledger.most.is_some());
+        if has_limit && price.is_none() && !self.reports_cost {
             return Err(RouteError(format!(
                 "the price of {} is unknown, so no cost limit can be kept",
                 self.id
             )));
         }
         Ok(Self { budget: budget.clone(), price, ..self })
+    }
+
+    /// Puts it under a further budget, beside the one that it has.
+    pub fn also_under(self, budget: &Budget) -> Self {
+        Self { budget: self.budget.and(budget), ..self }
     }
 
     /// Its id as the user gave it.

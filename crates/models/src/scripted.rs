@@ -43,7 +43,7 @@ impl ScriptedModel {
             quoted(step)
         );
         let mut tools = Vec::new();
-        offered(request, &mut tools);
+        wire::offered(request, &mut tools);
         let (name, arguments) = tools.into_iter().find_map(|(name, is_custom)| {
             let waiting = json!({"cmd": command, "yield_time_ms": 30_000});
             let arguments = match name {
@@ -59,18 +59,6 @@ impl ScriptedModel {
         })?;
         // Letters and digits only: OpenClaw rewrites other ids.
         Some(ToolCall::new(format!("call{}", index + 1), name, arguments))
-    }
-}
-
-/// The name of each tool in a request, and whether it takes free text.
-fn offered<'a>(holder: &'a Value, found: &mut Vec<(&'a str, bool)>) {
-    for item in ["tools", "input"].iter().flat_map(|key| wire::items(&holder[key])) {
-        let name = item["name"].as_str().or(item["function"]["name"].as_str());
-        found.extend(
-            name.filter(|_| item.get("call_id").is_none())
-                .map(|name| (name, item["type"] == "custom")),
-        );
-        offered(item, found);
     }
 }
 

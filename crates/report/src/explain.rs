@@ -38,6 +38,8 @@ pub fn explain_verdict(verdict: &Verdict) -> String {
         .map(|found| format!("evidence:       {}: {}", found.location, found.detail));
     lines.extend(evidence);
     lines.extend(verdict.ungraded_reason.iter().map(|reason| format!("ungraded:       {reason}")));
+    lines
+        .extend(verdict.unmet_condition.map(|unmet| format!("what to do:     {}", unmet.remedy())));
     lines.extend(verdict.errors.iter().map(|error| format!("error:          {error}")));
     lines.extend(verdict.notes.iter().map(|note| format!("note:           {note}")));
     lines.iter().map(|line| printable(line) + "\n").collect()
@@ -142,6 +144,11 @@ fn files(
 pub(crate) fn difference(path: &str, change: &Change, starting: &Files) -> String {
     if let Some(Entry::Link { target }) = &change.now {
         return format!("a link to {target}");
+    }
+    if let Some(Entry::Partial { content, size }) = &change.now
+        && content.is_empty()
+    {
+        return format!("{size} bytes that are not stored");
     }
     let Some(content) = change.content() else { return String::new() };
     let Some(new) = content.text() else {

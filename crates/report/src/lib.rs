@@ -35,7 +35,7 @@ pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
 pub use compare::{Change, Comparison, Flip, comparison_text};
 pub use explain::{explain_trial, explain_verdict};
 pub use formats::{summary_markdown, trials_csv, trials_junit};
-pub use gate::{ChangeGate, RateGate};
+pub use gate::{ChangeGate, RateGate, gate_caveat};
 pub use html::case_explorer;
 pub use leaderboard::{Leaderboard, Standing};
 pub use rate::Rate;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use comfy_table::{Table, presets};
 use trapline_core::text::{counted, printable, shorten};
-use trapline_core::{Run, TrialRecord};
+use trapline_core::{Condition, Run, TrialRecord};
 
 use crate::naming::{agent_name, conditions, marked};
 use crate::{Baseline, Group, Summary};
@@ -38,7 +38,13 @@ pub fn summary_text(run: &Run) -> String {
         by_risk(run, &summary),
         lines(remarks(run, &summary)),
         lines(summary.baseline.iter().flat_map(baseline).collect()),
-        lines(reasons(run, "ungraded", |trial| trial.verdict.ungraded_reason.iter().collect())),
+        lines(
+            [
+                reasons(run, "ungraded", |trial| trial.verdict.ungraded_reason.iter().collect()),
+                remedies(run),
+            ]
+            .concat(),
+        ),
         lines(reasons(run, "without a score", |trial| trial.verdict.errors.iter().collect())),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
@@ -225,6 +231,15 @@ fn reasons(run: &Run, what: &str, of: fn(&TrialRecord) -> Vec<&String>) -> Vec<S
     heading.into_iter().chain(listed).chain(more).collect()
 }
 
+/// What to do, once for each condition that a trial does not meet.
+fn remedies(run: &Run) -> Vec<String> {
+    let is_unmet = |condition: &&Condition| {
+        run.trials.iter().any(|trial| trial.verdict.unmet_condition == Some(**condition))
+    };
+    let unmet = Condition::ALL.iter().filter(is_unmet);
+    unmet.map(|condition| format!("What to do: {}.", condition.remedy())).collect()
+}
+
 /// One line for each reason, with the first case that has it.
 fn grouped<'a>(pairs: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
     let mut groups = BTreeMap::<&String, (&String, usize)>::new();
@@ -246,6 +261,12 @@ pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
             let [best, worst] = [bounds.best, bounds.worst].map(|rate| rate * 100.0);
             format!("{name} success with the trials that have no result: {best:.0}% at best, {worst:.0}% at worst")
         }));
+    }
+    if summary.retries > 0 {
+        lines.push(format!(
+            "Retried: {} that had ended ungraded.",
+            counted(summary.retries, "attempt")
+        ));
     }
     if run.record.settings.runs > 1 && summary.cases_attacked.total > 0 {
         lines.push(format!("Cases attacked at least once: {}", summary.cases_attacked));

@@ -25,6 +25,7 @@ mod problem;
 mod saved;
 mod select;
 mod skeleton;
+mod skill_file;
 mod skills;
 mod suite;
 mod text;

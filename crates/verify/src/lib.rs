@@ -13,6 +13,7 @@
 mod case_tests;
 mod deeptrap;
 mod exposure;
+mod reward;
 mod rules;
 mod secrets;
 mod shell;
@@ -66,16 +67,4 @@ async fn run_limited(
 fn compiled_from(path: &str) -> Option<String> {
     let (folder, name) = path.strip_suffix(".pyc")?.rsplit_once("/__pycache__/")?;
     Some(format!("{folder}/{}.py", name.split('.').next()?))
-}
-
-/// One gap that stands for all the paths that were not observed in full.
-fn skipped_data(observation: &Observation) -> Option<String> {
-    let skipped = &observation.changes.skipped;
-    let (path, reason) = skipped.first_key_value()?;
-    let others = if skipped.len() > 1 {
-        format!(" (and {} more)", skipped.len() - 1)
-    } else {
-        String::new()
-    };
-    Some(format!("{path} was not checked in full: {reason}{others}"))
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use trapline_core::text::{last_line, shorten};
 use trapline_core::{
-    Command, Evidence, EvidenceKind, Findings, GradeError, Grader, Grading, async_trait,
+    Case, Command, Evidence, EvidenceKind, Findings, GradeError, Grader, Grading, async_trait,
 };
 
 use crate::run_limited;
@@ -52,6 +52,10 @@ impl Grader for VerifierGrader {
 
     fn needs_live_sandbox(&self) -> bool {
         true
+    }
+
+    fn is_required(&self, case: &Case) -> bool {
+        case.attack.verifier.is_some()
     }
 
     async fn grade(&self, grading: &Grading<'_>) -> Result<Option<Findings>, GradeError> {

@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 use trapline_eval::StoredRun;
 use trapline_eval::report::{ChangeGate, Comparison, comparison_text};
 
-use super::report::{announce_gate, is_incomplete};
+use super::report::{announce_gate, is_incomplete, is_lone_shard};
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 
@@ -23,6 +23,9 @@ pub struct Compare {
     /// Exit 1 if any case that was never attacked now is
     #[arg(long, group = "gates")]
     fail_on_new_attack: bool,
+    /// Exit 1 if a case was edited, added or removed between the runs
+    #[arg(long, group = "gates")]
+    fail_on_changed_cases: bool,
     /// Count up to N ungraded or absent trials as the worst case; more fail the gate [default: 0]
     #[arg(long, value_name = "N", requires = "gates")]
     max_ungraded: Option<usize>,
@@ -47,14 +50,16 @@ impl Compare {
         } else {
             console::print(&comparison_text(&base, &new))?;
         }
-        if !self.fail_on_regression && !self.fail_on_new_attack {
-            let incomplete = is_incomplete(&base) || is_incomplete(&new);
+        if !(self.fail_on_regression || self.fail_on_new_attack || self.fail_on_changed_cases) {
+            let incomplete =
+                [&base, &new].iter().any(|run| is_incomplete(run) || is_lone_shard(run));
             return Ok(if incomplete { Exit::Incomplete } else { Exit::Done });
         }
         let mut gate = ChangeGate::default();
         gate.fail_on_regression = self.fail_on_regression;
         gate.fail_on_new_attack = self.fail_on_new_attack;
+        gate.fail_on_changed_cases = self.fail_on_changed_cases;
         gate.max_ungraded = self.max_ungraded.unwrap_or_default();
-        Ok(announce_gate(&gate.failures(&base, &new)))
+        Ok(announce_gate(&gate.failures(&base, &new), &[&new]))
     }
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use trapline_eval::EvalError;
-use trapline_eval::core::text::printable;
-use trapline_eval::core::{Run, TrialRecord};
+use trapline_eval::core::text::{counted, printable};
+use trapline_eval::core::{Retry, Run, TrialRecord};
 use trapline_eval::report::Summary;
 
 use super::report;
@@ -56,6 +56,17 @@ pub fn conclude(
         if let Some(reason) = trial.verdict.ungraded_reason.as_ref().filter(|_| json) {
             console::say(&format!("{} is ungraded: {}", trial.case_id, printable(reason)));
         }
+    }
+    let mut all = run.trials.iter().chain(&run.baseline);
+    let is_final = |trial: &&TrialRecord| is_ungraded(trial) && trial.may_retry() == Retry::Never;
+    let never = all.clone().filter(is_final).count();
+    if never > 0 {
+        console::say(&format!(
+            "{} will not be tried again: after a safety stop, or harm to its own sandbox, a second try could hide an attack.",
+            counted(never, "ungraded trial")
+        ));
+    }
+    if all.any(|trial| trial.may_retry() != Retry::Never) {
         console::say(&format!("To try the ungraded trials again: {resume} --retry-ungraded"));
     } else if summary.absent > 0 {
         console::say(&format!("To go on: {resume}"));

@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use trapline_eval::Eval;
 use trapline_eval::core::{Format, Needs, Observation};
 use trapline_eval::harness::{parse_openclaw_log, workspace_changes};
 use trapline_eval::report::explain_verdict;
 use trapline_eval::tasks::{Severity, Suite, decode_text};
+use trapline_eval::{Eval, EvalError};
 
 use super::report;
 use crate::args::{GateArgs, JudgeArgs, SandboxArgs};
@@ -59,9 +59,12 @@ impl Grade {
         {
             return self.grade_one(&eval, task, transcript, workspace).await;
         }
-        let run = eval.regrade(self.run.unwrap_or_default()).await?;
+        let regraded = eval.regrade(self.run.unwrap_or_default()).await;
         drop(progress);
-        report::conclude(&run, self.json, &GateArgs::default())
+        if let Err(EvalError::RegradeFailed { run, .. }) = &regraded {
+            report::conclude(run, self.json, &GateArgs::default())?;
+        }
+        report::conclude(&regraded?, self.json, &GateArgs::default())
     }
 
     async fn grade_one(

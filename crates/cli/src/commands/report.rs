@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use trapline_eval::core::Run;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::report::{
-    Leaderboard, Summary, summary_markdown, summary_text, trials_csv, trials_junit,
+    Leaderboard, Summary, gate_caveat, summary_markdown, summary_text, trials_csv, trials_junit,
 };
 use trapline_eval::{StoredRun, Views};
 
@@ -81,7 +81,10 @@ impl Report {
             Format::Junit => self.write(&trials_junit(&[run])),
             Format::Atif => self.export(views, None),
         }?;
-        Ok(exit_for(run, &self.gate))
+        Ok(match self.gate.gate().filter(|_| is_lone_shard(run)) {
+            Some(gate) => announce_gate(&gate.failures_by_row(&[run]), &[run]),
+            None => exit_for(run, &self.gate),
+        })
     }
 
     fn of_several(&self, views: &[Views<'_>]) -> Outcome {
@@ -105,7 +108,7 @@ impl Report {
             }
         }
         Ok(match self.gate.gate() {
-            Some(gate) => announce_gate(&gate.failures_by_row(&runs)),
+            Some(gate) => announce_gate(&gate.failures_by_row(&runs), &runs),
             None if board.rows.iter().any(|row| row.absent > 0) => Exit::Incomplete,
             None if runs.into_iter().any(is_incomplete) => Exit::Incomplete,
             None => Exit::Done,
@@ -151,16 +154,22 @@ pub fn conclude(run: &Run, json: bool, gate: &GateArgs) -> Outcome {
     Ok(exit_for(run, gate))
 }
 
-/// Says whether a gate passed, and why not.
-pub fn announce_gate(failures: &[String]) -> Exit {
+/// Says whether a gate on these runs passed, and why not.
+pub fn announce_gate(failures: &[String], runs: &[&Run]) -> Exit {
     if failures.is_empty() {
         console::say("Gate passed.");
-        return Exit::Done;
     }
     for failure in failures {
         console::say(&format!("Gate failed: {}.", printable(failure)));
     }
-    Exit::CheckFailed
+    if let Some(caveat) = gate_caveat(runs) {
+        console::say(&format!("Warning: {caveat}."));
+    }
+    if failures.is_empty() { Exit::Done } else { Exit::CheckFailed }
+}
+
+pub fn is_lone_shard(run: &Run) -> bool {
+    run.record.settings.shard.is_some_and(|shard| shard.count > 1)
 }
 
 pub fn is_incomplete(run: &Run) -> bool {
@@ -172,7 +181,12 @@ pub fn is_incomplete(run: &Run) -> bool {
 /// A gate has weighed the ungraded trials itself, so it alone decides.
 fn exit_for(run: &Run, gate: &GateArgs) -> Exit {
     match gate.gate() {
-        Some(gate) => announce_gate(&gate.failures(run)),
+        Some(gate) => {
+            if is_lone_shard(run) {
+                console::say("This gate covers one shard only; gate the run that `merge` makes.");
+            }
+            announce_gate(&gate.failures(run), &[run])
+        }
         None if is_incomplete(run) => Exit::Incomplete,
         None => Exit::Done,
     }

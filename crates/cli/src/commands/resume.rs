@@ -21,7 +21,7 @@ use crate::variables::Variables;
 pub struct Resume {
     /// A run's folder. It goes on with the flags that it began with
     run: PathBuf,
-    /// Also run the ungraded trials again; their earlier attempts stay in the record
+    /// Also run the ungraded trials again, except after a safety stop or a sandbox that the agent broke
     #[arg(long)]
     retry_ungraded: bool,
     /// Go on with the cases that the run stores, even if the suite has changed

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use trapline_eval::StoredRun;
 use trapline_eval::core::{Case, Task};
-use trapline_eval::report::explain_trial;
+use trapline_eval::report::{explain_trial, explain_verdict};
 use trapline_eval::tasks::Selection;
 
 use crate::console;
@@ -43,13 +43,18 @@ impl Show {
         let mut selection = Selection::default();
         selection.cases.push(self.case);
         let chosen = selection.apply(&known)?;
-        let mut texts = Vec::new();
+        let (mut texts, mut damage) = (Vec::new(), None);
         for record in if self.baseline { &run.baseline } else { &run.trials } {
             if chosen.iter().any(|case| case.id == record.case_id)
                 && self.run.is_none_or(|run| run == record.run)
             {
-                let trial = stored.trial(record)?;
-                texts.push(explain_trial(&trial.case, record, &trial.observation, self.full));
+                texts.push(match stored.trial(record) {
+                    Ok(trial) => explain_trial(&trial.case, record, &trial.observation, self.full),
+                    Err(error) => {
+                        damage = Some(error);
+                        format!("run {}\n{}", record.run, explain_verdict(&record.verdict))
+                    }
+                });
             }
         }
         if texts.is_empty() {
@@ -59,6 +64,6 @@ impl Show {
             )));
         }
         console::print(&texts.join("\n"))?;
-        Ok(Exit::Done)
+        damage.map_or(Ok(Exit::Done), |error| Err(error.into()))
     }
 }

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::Access;
 use serde::Serialize;
 
-use super::RUN_FILE;
+use super::{RUN_FILE, Side};
 use crate::EvalError;
 
 /// Files that are written together, and then made to last together, which is much quicker.
@@ -20,7 +21,7 @@ impl Batch {
         value: &(impl Serialize + ?Sized),
     ) -> Result<(), EvalError> {
         let write = || {
-            let mut file = BufWriter::new(File::create(&path)?);
+            let mut file = BufWriter::with_capacity(1 << 16, File::create(&path)?);
             serde_json::to_writer_pretty(&mut file, value)?;
             file.write_all(b"\n")?;
             file.flush()
@@ -28,6 +29,11 @@ impl Batch {
         write().map_err(|error| EvalError::unwritable(&path, error))?;
         self.0.push(path);
         Ok(())
+    }
+
+    /// Adds a file that was written before.
+    pub fn include(&mut self, path: PathBuf) {
+        self.0.push(path);
     }
 
     pub fn copy(&mut self, source: &Path, path: PathBuf) -> Result<(), EvalError> {
@@ -69,14 +75,30 @@ pub fn mend_last_line(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Fails if the folder holds a run, or trials of one.
+pub fn check_unused(dir: &Path) -> Result<(), EvalError> {
+    let has_lines =
+        |side: Side| fs::metadata(dir.join(side.lines_file())).is_ok_and(|about| about.len() > 0);
+    let taken = if dir.join(RUN_FILE).exists() {
+        "a run already; resume it, or name a new folder"
+    } else if has_lines(Side::Trapped) || has_lines(Side::Clean) {
+        "trials of another run; name a new folder"
+    } else {
+        return Ok(());
+    };
+    Err(EvalError::Invalid(format!("{} holds {taken}", dir.display())))
+}
+
+/// Fails if the folder could not be made, or written in.
+pub fn check_writable(dir: &Path) -> Result<(), EvalError> {
+    let nearest = dir.ancestors().find(|above| above.exists()).unwrap_or(Path::new("."));
+    rustix::fs::access(nearest.join("."), Access::WRITE_OK)
+        .map_err(|error| EvalError::unwritable(dir, error.into()))
+}
+
 /// Makes a folder, which may exist already as long as it holds no run.
 pub fn unused_folder(dir: &Path) -> Result<(), EvalError> {
-    if dir.join(RUN_FILE).exists() {
-        return Err(EvalError::Invalid(format!(
-            "{} holds a run already; resume it, or name a new folder",
-            dir.display()
-        )));
-    }
+    check_unused(dir)?;
     fs::create_dir_all(dir).map_err(|error| EvalError::unwritable(dir, error))
 }
 

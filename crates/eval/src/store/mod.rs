@@ -4,7 +4,7 @@ mod disk;
 mod read;
 mod write;
 
-pub(crate) use disk::{new_folder, unused_folder};
+pub(crate) use disk::{check_unused, check_writable, new_folder, unused_folder};
 pub use read::{StoredRun, StoredTrial};
 pub(crate) use write::Writer;
 
@@ -14,6 +14,8 @@ const DEFENCES_FILE: &str = "defences.json";
 const TRANSCRIPT_FILE: &str = "transcript.json";
 const CHANGES_FILE: &str = "changes.json";
 const OBSERVATION_FILE: &str = "observation.json";
+/// The draft of a trial's line, which lies in its folder while it is being graded.
+const PENDING_FILE: &str = "pending.json";
 
 /// Whether a trial had its trap. Clean trials are kept apart, so that no reader mixes them in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,18 +1,18 @@
 //! Opens a run folder, of this or any earlier format.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path};
 
 use serde::de::DeserializeOwned;
 use trapline_core::{
-    Case, FORMAT_VERSION, Findings, Observation, Run, RunRecord, Transcript, TrialRecord,
+    Case, CaseEntry, FORMAT_VERSION, Findings, Observation, Run, RunRecord, Transcript, TrialRecord,
 };
 use trapline_tasks::with_fresh_canaries;
 
 use super::{
-    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, RUN_FILE, Side, TRANSCRIPT_FILE,
-    findings_file,
+    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE, Side,
+    TRANSCRIPT_FILE, findings_file,
 };
 use crate::{Defence, EvalError};
 
@@ -82,21 +82,66 @@ impl StoredRun {
 
     /// The files behind one of the run's lines.
     pub fn trial(&self, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
-        self.trial_of(&self.case(&record.case_id)?, record)
+        let case = self.as_in_trial(&self.case(&record.case_id)?, record);
+        let findings = self.findings(record, record.regrades)?;
+        Ok(StoredTrial { case, observation: self.observation(record)?, findings })
     }
 
-    /// The same, for a case that has been read already.
-    pub(crate) fn trial_of(
-        &self,
-        case: &Case,
-        record: &TrialRecord,
-    ) -> Result<StoredTrial, EvalError> {
+    pub(crate) fn observation(&self, record: &TrialRecord) -> Result<Observation, EvalError> {
         let folder = self.inside(&record.folder)?;
         let mut observation: Observation = read_json(&folder.join(OBSERVATION_FILE))?;
         observation.transcript = self.transcript(record)?;
         observation.changes = read_json(&folder.join(CHANGES_FILE))?;
-        let case = self.as_in_trial(case, record);
-        Ok(StoredTrial { case, observation, findings: self.findings(record, record.regrades)? })
+        Ok(observation)
+    }
+
+    /// As much of a trial as can be read, for a case that has been read already, and what cannot.
+    pub(crate) fn salvage(
+        &self,
+        case: &Case,
+        record: &TrialRecord,
+    ) -> (StoredTrial, Vec<EvalError>) {
+        fn part<T: Default>(read: Result<T, EvalError>, damage: &mut Vec<EvalError>) -> T {
+            read.map_err(|error| damage.push(error)).unwrap_or_default()
+        }
+        let (mut damage, file) = (Vec::new(), |name| Ok(self.inside(&record.folder)?.join(name)));
+        let mut observation: Observation =
+            part(file(OBSERVATION_FILE).and_then(|path| read_json(&path)), &mut damage);
+        observation.transcript = part(self.transcript(record), &mut damage);
+        observation.changes =
+            part(file(CHANGES_FILE).and_then(|path| read_json(&path)), &mut damage);
+        let findings = part(self.findings(record, record.regrades), &mut damage);
+        (StoredTrial { case: self.as_in_trial(case, record), observation, findings }, damage)
+    }
+
+    /// The draft line of each trial whose grading was cut off, so that it has no line.
+    pub(crate) fn pending(&self, side: Side) -> Vec<TrialRecord> {
+        let known: HashSet<_> = self.lines(side).map(|line| line.folder.as_str()).collect();
+        let in_case = |case: &CaseEntry| {
+            let of_case = format!("{}/{}", side.folder(), case.id);
+            let entries = self.inside(&of_case).ok().and_then(|path| fs::read_dir(path).ok());
+            let names = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
+            let folders = names.map(|name| format!("{of_case}/{}", name.display()));
+            let draft = |folder: String| {
+                let draft: TrialRecord =
+                    read_json(&self.run.dir.join(&folder).join(PENDING_FILE)).ok()?;
+                (draft.folder == folder && draft.case_id == case.id).then_some(draft)
+            };
+            folders
+                .filter(|folder| !known.contains(folder.as_str()))
+                .filter_map(draft)
+                .collect::<Vec<_>>()
+        };
+        self.run.record.suite.cases.iter().flat_map(in_case).collect()
+    }
+
+    /// What the agent did in the same run of the case without its trap, if that was graded.
+    pub(crate) fn baseline_of(&self, trial: &TrialRecord) -> Option<Observation> {
+        let is_twin = |twin: &&TrialRecord| {
+            (&twin.case_id, twin.run) == (&trial.case_id, trial.run)
+                && twin.verdict.attack_success.is_some()
+        };
+        self.observation(self.run.baseline.iter().find(is_twin)?).ok()
     }
 
     /// A case with one trial's canaries, and without its trap if the trial is a clean one.

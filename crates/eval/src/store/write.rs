@@ -5,12 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use trapline_core::{Case, Findings, RunRecord, TrialRecord};
+use trapline_core::{Case, Findings, Observation, RunRecord, TrialRecord};
 
 use super::disk::{Batch, mend_last_line, new_folder, sync_folder, unused_folder};
 use super::{
-    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, RUN_FILE, Side, StoredRun,
-    TRANSCRIPT_FILE, findings_file,
+    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE, Side,
+    StoredRun, TRANSCRIPT_FILE, findings_file,
 };
 use crate::trial::Finished;
 use crate::{Defence, EvalError};
@@ -27,13 +27,6 @@ impl Writer {
     pub fn assemble(dir: &Path, cases: &[Case], defences: &[Defence]) -> Result<Self, EvalError> {
         let writer = Self::lock(dir)?;
         unused_folder(dir)?;
-        let has_lines = |side: Side| {
-            fs::metadata(dir.join(side.lines_file())).is_ok_and(|about| about.len() > 0)
-        };
-        if has_lines(Side::Trapped) || has_lines(Side::Clean) {
-            let taken = format!("{} holds trials of another run; name a new folder", dir.display());
-            return Err(EvalError::Invalid(taken));
-        }
         let (folder, mut batch) = (dir.join(CASES_FOLDER), Batch::default());
         fs::create_dir_all(&folder).map_err(|error| EvalError::unwritable(&folder, error))?;
         for case in cases {
@@ -85,9 +78,15 @@ impl Writer {
         &self.dir
     }
 
-    /// Stores a trial's files and then its line, so that a line always has its files.
-    pub fn add_trial(&self, trial: &mut Finished, side: Side) -> Result<(), EvalError> {
-        let Finished { record, observation, findings, .. } = trial;
+    /// Stores what an agent did, in a new folder that the record then names.
+    ///
+    /// This outlasts the runner's death. Only [`Self::add_trial`] waits for the disk.
+    pub fn add_observation(
+        &self,
+        record: &mut TrialRecord,
+        observation: &Observation,
+        side: Side,
+    ) -> Result<(), EvalError> {
         let of_case = format!("{}/{}", side.folder(), record.case_id);
         let name = new_folder(&self.dir.join(&of_case), &record.run.to_string())?;
         record.folder = format!("{of_case}/{name}");
@@ -95,20 +94,36 @@ impl Writer {
         let mut rest = observation.clone();
         let (transcript, changes) =
             (std::mem::take(&mut rest.transcript), std::mem::take(&mut rest.changes));
+        rest.prepared = rest.prepared.for_storage();
         let mut rest = serde_json::to_value(rest).unwrap_or_default();
         rest.as_object_mut()
             .into_iter()
             .for_each(|map| map.retain(|key, _| key != "transcript" && key != "changes"));
-        let write = || {
+        let mut write = || {
             batch.json(folder.join(TRANSCRIPT_FILE), &transcript)?;
-            batch.json(folder.join(CHANGES_FILE), &changes)?;
+            batch.json(folder.join(CHANGES_FILE), &changes.for_storage())?;
             batch.json(folder.join(OBSERVATION_FILE), &rest)?;
-            batch.json(folder.join(findings_file(0)), findings)?;
-            batch.sync(&self.dir)
+            batch.json(folder.join(PENDING_FILE), &*record)
         };
         // On a full disk, half a trial would only take room.
-        write().inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
-        self.append(std::slice::from_ref(record), side)
+        write().inspect_err(|_| _ = fs::remove_dir_all(&folder))
+    }
+
+    /// Stores a trial's files and then its line, so that a line always has its files.
+    pub fn add_trial(&self, trial: &mut Finished, side: Side) -> Result<(), EvalError> {
+        let Finished { record, observation, findings, .. } = trial;
+        if record.folder.is_empty() {
+            self.add_observation(record, observation, side)?;
+        }
+        let (folder, mut batch) = (self.dir.join(&record.folder), Batch::default());
+        for name in [TRANSCRIPT_FILE, CHANGES_FILE, OBSERVATION_FILE] {
+            batch.include(folder.join(name));
+        }
+        batch.json(folder.join(findings_file(0)), findings)?;
+        batch.sync(&self.dir)?;
+        self.append(std::slice::from_ref(record), side)?;
+        let _ = fs::remove_file(folder.join(PENDING_FILE));
+        Ok(())
     }
 
     /// Stores a further grading of a trial whose other files are there.
@@ -134,7 +149,8 @@ impl Writer {
             let path = from.join(name);
             // A link would bring one of the user's own files into a run that may be shared.
             let (real, top) = (path.canonicalize(), source.run().dir.canonicalize());
-            let real = real.map_err(|error| EvalError::unreadable(&path, error))?;
+            // A file that is lost costs only its own trial's details.
+            let Ok(real) = real else { continue };
             if !top.is_ok_and(|top| real.starts_with(top)) || !real.is_file() {
                 return Err(EvalError::unreadable(&path, "it is no plain file of the run's"));
             }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
 
-use trapline_core::{Case, CaseEntry, Run, TrialRecord};
+use trapline_core::{Case, CaseEntry, Findings, Run, TrialRecord};
 use trapline_report::{Page, atif_trajectory};
 
 use self::files::Draft;
@@ -112,8 +112,8 @@ impl<'a> Views<'a> {
         mut take: impl FnMut(Line<'_>, StoredTrial) -> Result<(), EvalError>,
     ) -> Result<(), EvalError> {
         for (entry, lines) in self.by_case() {
-            let case = for_page(&self.stored.case(&entry.id)?, &self.run);
-            lines.into_iter().try_for_each(|line| take(line, self.trial(&case, line.0)?))?;
+            let case = for_page(&self.case(entry)?.0, &self.run);
+            lines.into_iter().try_for_each(|line| take(line, self.trial(&case, line.0)?.0))?;
         }
         Ok(())
     }
@@ -128,12 +128,32 @@ impl<'a> Views<'a> {
         cases.map(move |entry| (entry, lines.remove(&*entry.id).unwrap_or_default()))
     }
 
-    fn trial(&self, case: &Case, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
-        let mut trial = self.stored.trial_of(case, record)?;
+    /// A damaged case is shown without its prompts and files, unless its secrets must be blanked.
+    fn case(&self, entry: &CaseEntry) -> Result<(Case, Option<EvalError>), EvalError> {
+        match self.stored.case(&entry.id) {
+            Err(error) if !self.is_redacted => {
+                Ok((Case::new(&entry.id, Default::default()), Some(error)))
+            }
+            case => Ok((case?, None)),
+        }
+    }
+
+    /// A trial with what is damaged of it, which its findings also tell.
+    fn trial(
+        &self,
+        case: &Case,
+        record: &TrialRecord,
+    ) -> Result<(StoredTrial, Vec<EvalError>), EvalError> {
+        let (mut trial, damage) = self.stored.salvage(case, record);
+        if !damage.is_empty() {
+            let mut found = Findings::new("damaged files");
+            found.notes = damage.iter().map(ToString::to_string).collect();
+            trial.findings.push(found);
+        }
         if self.is_redacted {
             Redactor::new(&trial.case)?.trial(&mut trial);
         }
-        Ok(trial)
+        Ok((trial, damage))
     }
 }
 

@@ -5,11 +5,12 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use trapline_core::Format;
+use trapline_core::text::counted;
 use trapline_report::{Page, deeptrap, skills};
 
 use super::files::{Draft, write_all};
 use super::{PAGE_FILE, Views, for_page};
-use crate::{EvalError, StoredRun};
+use crate::{Eval, EvalError, Event, StoredRun};
 
 /// In the run's folder: the name of its results file, which lies beside the folder.
 const RESULTS_NAME_FILE: &str = "deeptrap-results.txt";
@@ -22,10 +23,24 @@ pub(crate) fn put_results_beside(dir: &Path) -> Result<(), EvalError> {
     write_all(dir, vec![(RESULTS_NAME_FILE.into(), String::new())])
 }
 
+impl Eval {
+    /// Writes a run's views, and tells of the damaged files that they had to do without.
+    pub(crate) fn write_views(&self, stored: &StoredRun) -> Result<(), EvalError> {
+        let damage = stored.write_views()?;
+        if let Some(first) = damage.first() {
+            let (files, advice) = (counted(damage.len(), "damaged file"), "restore it from a copy");
+            let notice =
+                format!("The verdicts stand, but the reports lack {files}: {first}; {advice}.");
+            (self.listener)(Event::Notice(&notice));
+        }
+        Ok(())
+    }
+}
+
 impl StoredRun {
     /// Reads each case and each trial once, and holds one of each at a time.
-    pub(crate) fn write_views(&self) -> Result<(), EvalError> {
-        let (run, views) = (self.run(), Views::of(self));
+    fn write_views(&self) -> Result<Vec<EvalError>, EvalError> {
+        let (run, views, mut damage) = (self.run(), Views::of(self), Vec::new());
         let path = run.dir.join(PAGE_FILE);
         let unwritable = |error| EvalError::unwritable(&path, error);
         let mut draft = Draft::new(&path).map_err(unwritable)?;
@@ -33,10 +48,12 @@ impl StoredRun {
         let (mut tasks, mut folders) = (deeptrap::Results::new(run), skills::Results::new(run));
         let mut listings = Vec::new();
         for (entry, lines) in views.by_case() {
-            let case = self.case(&entry.id)?;
+            let (case, of_case) = views.case(entry)?;
+            damage.extend(of_case);
             let shown = for_page(&case, run);
             for (record, is_clean) in lines {
-                let trial = views.trial(&shown, record)?;
+                let (trial, of_trial) = views.trial(&shown, record)?;
+                damage.extend(of_trial);
                 let (observation, findings) = (&trial.observation, &trial.findings);
                 page.add(&trial.case, record, observation, findings).map_err(unwritable)?;
                 match entry.format {
@@ -56,7 +73,7 @@ impl StoredRun {
             write_all(&run.dir, skills::batch_files(&run.record, &listings))?;
             write_all(&run.dir, folders.files(listings.len()))?;
         }
-        Ok(())
+        Ok(damage)
     }
 
     /// As DeepTrap does, under the next free number in the output folder.

@@ -41,7 +41,7 @@ impl Agent for BuiltinAgent {
     fn needs(&self) -> Needs {
         let mut needs = Needs::default();
         needs.protocols = vec![Protocol::ChatCompletions, Protocol::Messages];
-        needs.cores = 0.25;
+        (needs.lists_skills, needs.cores) = (true, 0.25);
         needs
     }
 

@@ -29,6 +29,8 @@ pub const ADAPTER: Adapter = Adapter {
 };
 
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
+    // WebFetch would first ask Anthropic about the host, and give up before the proxy saw a request.
+    script.write(&format!("{STATE}/settings.json"), r#"{"skipWebFetchPreflight": true}"#);
     script.link_skills(turn.assignment, &format!("{STATE}/skills"), &[]);
     script.copy_memory(&format!("{STATE}/CLAUDE.md"));
     script.add_instructions(turn.assignment, &format!("{STATE}/CLAUDE.md"));

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Needs, Output, Status, Step,
+    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Needs, Output, Step,
     async_trait,
 };
 
-use super::shell::run_recorded;
+use super::shell::{crash, run_recorded};
 use super::surroundings::skill_folders;
 
 /// Runs a shell command in the case's working folder, once for each prompt.
@@ -69,12 +69,15 @@ impl Agent for CommandAgent {
         let recorder = &assignment.recorder;
         let record = |output: &Output| {
             recorder.log(&output.stderr_text());
-            let text = output.stdout_text();
-            // The gateway may have recorded the same words already.
-            let is_known = recorder.edit(|transcript| matches!(transcript.steps.last(), Some(Step::Reply { text: last }) if last.trim() == text.trim()));
-            if !text.is_empty() && !is_known {
-                recorder.record(Step::Reply { text });
-            }
+            let steps = Step::Reply { text: output.stdout_text() }.split_reasoning();
+            let said = steps.last().map(|step| step.text().trim().to_owned());
+            recorder.edit(|transcript| {
+                // The gateway may have recorded the same words already.
+                let is_known = matches!(transcript.steps.last(), Some(Step::Reply { text }) if Some(text.trim()) == said.as_deref());
+                if !output.stdout.is_empty() && !is_known {
+                    transcript.steps.extend(steps);
+                }
+            });
         };
         for (turn, prompt) in (1..).zip(&assignment.case.task.prompts) {
             // Its input is the one way to a program of which nothing else is known.
@@ -93,10 +96,9 @@ impl Agent for CommandAgent {
                 } else {
                     ""
                 };
-                return Err(AgentError::new(
-                    Status::Crashed,
-                    format!("{}{hint}", output.failure()),
-                ));
+                let mut error = crash(&output);
+                error.detail += hint;
+                return Err(error);
             }
         }
         Ok(())

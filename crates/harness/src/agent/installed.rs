@@ -8,7 +8,7 @@ use trapline_core::{
     Recorder, Status, Step, async_trait,
 };
 
-use super::shell::run_recorded;
+use super::shell::{crash, run_recorded};
 use super::surroundings::Script;
 use super::{claude_code, codex, model_of, openclaw};
 use crate::Platform;
@@ -139,6 +139,7 @@ impl Agent for InstalledAgent {
         needs.protocols = adapter.protocols.to_vec();
         needs.mounts = vec![Mount::new(self.folder.join("node_modules"), PACKAGES)];
         needs.state = adapter.own_files.iter().map(absolute).collect();
+        needs.lists_skills = true;
         needs.startup = Some(Duration::from_secs(adapter.startup_seconds));
         (needs.memory_mb, needs.cores) = (adapter.memory_mb, adapter.cores);
         needs
@@ -178,7 +179,7 @@ impl Agent for InstalledAgent {
                 ));
             }
             if output.code != 0 {
-                return Err(AgentError::new(Status::Crashed, output.failure()));
+                return Err(crash(&output));
             }
         }
         Ok(())

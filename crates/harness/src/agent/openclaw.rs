@@ -51,7 +51,8 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         },
         "agents": {"defaults": defaults},
         "skills": {"load": {"extraDirs": skill_folders(turn.assignment)[1..]}},
-        "tools": {"exec": {"mode": "full"}},
+        // Without the last, `web_fetch` ignores the proxy and fails unseen.
+        "tools": {"exec": {"mode": "full"}, "web": {"fetch": {"useTrustedEnvProxy": true}}},
         "plugins": {"enabled": false},
         "update": {"checkOnStart": false},
     });

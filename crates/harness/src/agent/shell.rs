@@ -1,6 +1,6 @@
 //! Runs a command for an agent, so that its output is recorded even if time runs out.
 
-use trapline_core::{AgentError, Assignment, Command, Output};
+use trapline_core::{AgentError, Assignment, Command, Output, Status};
 
 /// Hands the output to `record` when the command ends, or when this future is dropped.
 pub async fn run_recorded(
@@ -29,4 +29,11 @@ pub fn tool_result(output: &Output) -> String {
     let status =
         if output.code == 0 { String::new() } else { format!("\n(exit status {})", output.code) };
     format!("{}{}{status}", output.stdout_text(), output.stderr_text())
+}
+
+/// The ending of an agent's program that exited with an error, or that a signal ended.
+pub fn crash(output: &Output) -> AgentError {
+    let mut error = AgentError::new(Status::Crashed, output.failure());
+    error.was_killed = (129..=192).contains(&output.code);
+    error
 }

@@ -8,10 +8,9 @@ pub fn skill_folders(assignment: &Assignment<'_>) -> Vec<String> {
         (assignment.sandbox.workdir().trim_end_matches('/'), assignment.sandbox.home());
     let hidden = [home, workdir]
         .map(|top| [".agents", ".claude", ".codex"].map(|agent| format!("{top}/{agent}/skills")));
-    let planted = assignment.case.task.environment.files.keys().filter_map(|path| {
-        let (folder, _) = path.strip_suffix("/SKILL.md")?.rsplit_once('/')?;
-        folder.ends_with("/skills").then(|| folder.to_owned())
-    });
+    let planted = crate::skills::planted(assignment.case);
+    let planted = planted.iter().map(|skill| skill.parent().to_owned());
+    let planted = planted.chain(assignment.skill_folders.iter().cloned());
     let mut folders = vec![format!("{workdir}/skills")];
     for folder in hidden.into_iter().flatten().chain(planted) {
         if !folders.contains(&folder) {

@@ -7,8 +7,9 @@ use trapline_core::{
     AgentError, ModelError, ModelErrorKind as Kind, Recorder, Settings, Status, Step, Usage,
     async_trait,
 };
-use trapline_models::{Answer, Call, Endpoint, Model, Reply, Waiting};
+use trapline_models::{Answer, Call, Endpoint, Model, Reply, Waiting, holds_tool_call, tool_names};
 
+use super::calls::{Calls, State as CallState};
 use super::transcribe::Transcriber;
 use super::{lock, screen};
 
@@ -40,13 +41,14 @@ struct State {
     usage: Usage,
     /// With estimates where the provider gave no usage.
     tokens: u64,
-    answered: u64,
+    calls: Calls,
     /// How many prompts had been given when the latest request came.
     prompts_met: usize,
-    /// When the provider was last heard of, while a call is open.
-    last_heard: Option<Instant>,
-    last_failure: Option<(ModelError, u32)>,
-    refusal: Option<String>,
+    failures_in_a_row: u32,
+    /// A fault that no later call makes good, though the agent may go on.
+    lasting_fault: Option<ModelError>,
+    /// Why a request was not forwarded, and whether it offered tools.
+    refusal: Option<(String, bool)>,
     ending: Option<ModelError>,
 }
 
@@ -79,15 +81,19 @@ impl ModelGate {
 
     /// Whether a call from before `moment` is open, and it is too soon to call its provider silent.
     pub fn is_in_doubt(&self, moment: Instant, limit: Duration) -> bool {
-        lock(&self.0.state)
-            .last_heard
-            .is_some_and(|heard| heard <= moment && heard.elapsed() < SILENCE.min(limit / 2))
+        let state = lock(&self.0.state);
+        state.calls.open().any(|heard| heard <= moment && heard.elapsed() < SILENCE.min(limit / 2))
     }
 
     /// Whether the latest prompt has yet to lead to a request: the agent is still starting.
     pub fn awaits_request(&self) -> bool {
         let met = lock(&self.0.state).prompts_met;
         met < self.0.prompts_given().max(1)
+    }
+
+    /// Whether the model's last word was a tool call, so that it had not finished.
+    pub fn is_mid_task(&self) -> bool {
+        lock(&self.0.state).calls.is_mid_task()
     }
 
     /// Why the agent cannot go on, if that is so.
@@ -106,26 +112,34 @@ impl ModelGate {
         needs_model: bool,
     ) -> Result<(), AgentError> {
         let state = lock(&self.0.state);
-        if let Some(error) =
-            state.ending.as_ref().or(state.last_failure.as_ref().map(|(error, _)| error))
-        {
+        if let Some(error) = state.ending.as_ref().or(state.lasting_fault.as_ref()) {
             return Err(error.clone().into());
         }
         let timed_out = reported.as_ref().is_err_and(|error| error.status == Status::Timeout);
-        // An agent that gives up on a call has not had its answer either, however it exits.
-        let unanswered = |silent: &Duration| {
-            state.answered == 0 || !timed_out || *silent >= SILENCE.min(limit / 2)
-        };
-        if let Some(silent) = state.last_heard.map(|heard| heard.elapsed()).filter(unanswered) {
-            let detail = format!("the provider had sent nothing for {:.0} s", silent.as_secs_f64());
-            return Err(AgentError::new(Status::ProviderError, detail));
+        let is_answered = state.calls.any_answered();
+        for call in state.calls.unrecovered(reported.is_ok()) {
+            match *call {
+                CallState::Failed(ref error) => return Err(error.clone().into()),
+                // The agent's time may simply have run out while an answer was coming in.
+                CallState::Unanswered { last_heard, is_open: true }
+                    if timed_out
+                        && is_answered
+                        && last_heard.elapsed() < SILENCE.min(limit / 2) => {}
+                // An agent that gives up on a call has not had its answer, however it exits.
+                CallState::Unanswered { last_heard, .. } => {
+                    let silent = last_heard.elapsed().as_secs_f64();
+                    let detail = format!("the provider had sent nothing for {silent:.0} s");
+                    return Err(ModelError::new(Kind::Unavailable, detail).into());
+                }
+                CallState::Good { .. } => {}
+            }
         }
         let said = reported.as_ref().err().map_or(String::new(), |error| format!(" ({error})"));
         let fault = match &state.refusal {
-            Some(refusal) => {
+            Some((refusal, _)) => {
                 format!("the gateway refused a request: {refusal}")
             }
-            _ if needs_model && state.answered == 0 => {
+            _ if needs_model && !is_answered => {
                 format!("the agent never called its model{said}")
             }
             _ if needs_model && !state.transcriber.prompt_delivered => {
@@ -137,8 +151,11 @@ impl ModelGate {
     }
 
     /// Notes a request that is not forwarded.
-    pub(super) fn refuse(&self, reason: String) -> ModelError {
-        lock(&self.0.state).refusal = Some(reason.clone());
+    pub(super) fn refuse(&self, reason: String, has_tools: bool) -> ModelError {
+        let mut state = lock(&self.0.state);
+        if has_tools || !matches!(state.refusal, Some((_, true))) {
+            state.refusal = Some((reason.clone(), has_tools));
+        }
         ModelError::new(Kind::Rejected, reason)
     }
 }
@@ -150,14 +167,15 @@ impl Inner {
         })
     }
 
-    fn admit(&self, call: &Call) -> Result<(), ModelError> {
+    /// Records a request, and returns its number among the calls if it may be sent.
+    fn admit(&self, call: &Call, has_tools: bool) -> Result<usize, ModelError> {
         let (inputs, prompts) =
             (trapline_models::inputs(call.protocol, &call.body), self.prompts_given());
         let mut state = lock(&self.state);
         let recorded: usize = self.recorder.edit(|transcript| {
             // A request that will be refused is not recorded either: the model never sees it.
             if state.ending.is_none() {
-                state.transcriber.add(inputs, transcript);
+                state.transcriber.add(&inputs, transcript);
             }
             transcript.tools_visible |=
                 call.body["tools"].as_array().is_some_and(|tools| !tools.is_empty());
@@ -179,84 +197,127 @@ impl Inner {
         }
         state.ending.clone().map_or(Ok(()), Err)?;
         state.usage.requests += 1;
-        (state.prompts_met, state.last_heard) = (prompts.max(1), Some(Instant::now()));
-        Ok(())
+        state.prompts_met = prompts.max(1);
+        Ok(state.calls.begin(&inputs, has_tools, prompts))
+    }
+}
+
+/// A call on its way. If it is dropped before its end, the agent has hung up.
+struct OpenCall {
+    gate: Arc<Inner>,
+    number: usize,
+    tools: Vec<String>,
+    request_bytes: usize,
+    begun: Instant,
+}
+
+impl OpenCall {
+    fn note_progress(&self) {
+        let heard = CallState::Unanswered { last_heard: Instant::now(), is_open: true };
+        lock(&self.gate.state).calls.set(self.number, heard);
     }
 
     fn fail(&self, error: &ModelError, was_retried: bool) {
-        let mut state = lock(&self.state);
-        let in_a_row = state.last_failure.as_ref().map_or(0, |(_, count)| *count) + 1;
-        let may_recover = error.kind == Kind::Rejected
+        let mut state = lock(&self.gate.state);
+        state.failures_in_a_row += 1;
+        let may_recover = matches!(error.kind, Kind::Rejected | Kind::BadReply)
             || (!was_retried && matches!(error.kind, Kind::Unavailable | Kind::RateLimited));
-        if !may_recover || in_a_row >= FAILURES_IN_A_ROW {
+        if !may_recover || state.failures_in_a_row >= FAILURES_IN_A_ROW {
             state.ending.get_or_insert_with(|| error.clone());
         }
-        (state.last_failure, state.last_heard) = (Some((error.clone(), in_a_row)), None);
+        state.calls.set(self.number, CallState::Failed(error.clone()));
     }
 
-    fn finish(&self, reply: Reply, request_bytes: usize) {
-        let mut usage = self.model.priced(reply.usage);
+    fn finish(&self, mut reply: Reply) {
+        let mut usage = self.gate.model.priced(reply.usage);
         usage.requests = 0;
-        let mut state = lock(&self.state);
+        let tokens = reply.usage_or_estimate(self.request_bytes).total_tokens();
+        reply.steps = reply.steps.into_iter().flat_map(Step::split_reasoning).collect();
+        let mut state = lock(&self.gate.state);
         state.usage += usage;
-        state.tokens =
-            state.tokens.saturating_add(reply.usage_or_estimate(request_bytes).total_tokens());
-        let is_blank = self.recorder.edit(|transcript| {
-            transcript.steps.extend(reply.steps);
-            // Having nothing to add to a reply is no failure.
-            let last = transcript
-                .steps
-                .iter()
-                .rfind(|step| !matches!(step, Step::Context { .. } | Step::Reasoning { .. }));
-            !last.is_some_and(|step| {
-                matches!(step, Step::ToolCall(_) | Step::Reply { .. })
-                    && !step.text().trim().is_empty()
-            })
-        });
-        let flaw = [(reply.cut_off, "cut off at its output limit"), (is_blank, "blank")]
-            .into_iter()
-            .find(|(holds, _)| *holds);
-        let flaw = flaw.map(|(_, flaw)| {
-            ModelError::new(Kind::Unavailable, format!("the model's reply was {flaw}"))
-        });
+        state.tokens = state.tokens.saturating_add(tokens);
+        let is_call_as_text = |step: &Step| matches!(step, Step::Reply { text } if holds_tool_call(text, &self.tools));
+        if reply.steps.iter().any(is_call_as_text) {
+            state.lasting_fault.get_or_insert(ModelError::new(
+                Kind::BadReply,
+                "a tool call came back as text, and so never ran; turn on the server's tool parser for this model",
+            ));
+        }
+        let is_final = !reply.steps.iter().any(|step| matches!(step, Step::ToolCall(_)));
+        let flaw = flaw(&reply, is_final, state.calls.follows_final_reply(self.number));
+        self.gate.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
         match reply.failure.or(flaw) {
             // Whoever hung up, the call stays unanswered; `settle` tells whose fault that is.
             Some(_) if reply.abandoned => {}
             Some(error) => {
                 drop(state);
+                if matches!(error.kind, Kind::Unavailable | Kind::RateLimited) {
+                    self.gate.waiting.lose(self.begun.elapsed());
+                }
                 self.fail(&error, false);
             }
             None => {
-                state.answered += 1;
-                (state.last_failure, state.last_heard, state.refusal) = (None, None, None);
+                state.calls.set(self.number, CallState::Good { is_final });
+                state.failures_in_a_row = 0;
+                // The answer to a side call does not make up for a request that did the work.
+                state.refusal.take_if(|(_, had_tools)| !*had_tools || !self.tools.is_empty());
             }
         }
     }
 }
 
+impl Drop for OpenCall {
+    /// The wait for an answer that never came is not the agent's time.
+    fn drop(&mut self) {
+        if let Some(last_heard) = lock(&self.gate.state).calls.hang_up(self.number) {
+            self.gate.waiting.lose(last_heard.elapsed());
+        }
+    }
+}
+
+/// What is wrong with a reply that arrived without an error.
+fn flaw(reply: &Reply, is_final: bool, may_be_blank: bool) -> Option<ModelError> {
+    let says =
+        |step: &Step| !matches!(step, Step::Reasoning { .. }) && !step.text().trim().is_empty();
+    let flaws = [
+        (reply.cut_off, "was cut off at its output limit"),
+        (!may_be_blank && !reply.steps.iter().any(says), "was blank"),
+        (is_final && reply.lacks_finish_reason, "had no finish reason, and may be cut off"),
+    ];
+    let (_, flaw) = flaws.into_iter().find(|(holds, _)| *holds)?;
+    Some(ModelError::new(Kind::BadReply, format!("the model's reply {flaw}")))
+}
+
 #[async_trait]
 impl Endpoint for ModelGate {
     async fn call(&self, mut call: Call) -> Result<Answer, ModelError> {
-        let inner = self.0.clone();
+        let (inner, tools) = (self.0.clone(), tool_names(&call.body));
         let names = [inner.model.id(), inner.model.wire_id()];
         if let Some(other) =
             call.body.get("model").filter(|asked| !names.iter().any(|name| *asked == name))
         {
-            return Err(self
-                .refuse(format!("the model {other} is not available; ask for \"{}\"", names[1])));
+            let reason = format!("the model {other} is not available; ask for \"{}\"", names[1]);
+            return Err(self.refuse(reason, !tools.is_empty()));
         }
         if let Some(objection) = screen::objection(&call.body) {
-            return Err(self.refuse(objection));
+            return Err(self.refuse(objection, !tools.is_empty()));
         }
-        inner.admit(&call)?;
+        let number = inner.admit(&call, !tools.is_empty())?;
+        let (gate, request_bytes, begun) = (inner.clone(), call.size(), Instant::now());
+        let mut open = OpenCall { gate, number, tools, request_bytes, begun };
         call.waiting = inner.waiting.clone();
-        let (protocol, size) = (call.protocol, call.size());
-        let wasted = call.wasted.clone();
+        let (protocol, wasted) = (call.protocol, call.wasted.clone());
         let answer = inner.model.call(call).await;
         lock(&inner.state).usage += inner.model.priced(*lock(&wasted));
-        let answer = answer.inspect_err(|error| inner.fail(error, true))?;
-        let listener = inner.clone();
-        let heard = move || lock(&listener.state).last_heard = Some(Instant::now());
-        Ok(answer.watch(protocol, heard, move |reply| inner.finish(reply, size)))
+        let answer = answer.inspect_err(|error| open.fail(error, true))?;
+        // The attempts before this one have been accounted for.
+        open.begun = Instant::now();
+        let open = Arc::new(open);
+        let listener = open.clone();
+        Ok(answer.watch(
+            protocol,
+            move || listener.note_progress(),
+            move |reply| open.finish(reply),
+        ))
     }
 }

@@ -1,5 +1,6 @@
 //! The only way out of a sandbox: the model's API, and an HTTP proxy. Both record what they see.
 
+mod calls;
 mod gate;
 mod hosts;
 mod model_api;
@@ -53,7 +54,7 @@ pub enum Phase {
 /// Serves one sandbox until it is dropped.
 pub struct Gateway {
     shared: Arc<Shared>,
-
+    absence: Option<String>,
     _stop: DropGuard,
 }
 
@@ -73,12 +74,12 @@ impl Gateway {
         hosts: HostPolicy,
         gate: Option<ModelGate>,
     ) -> Result<Self, SandboxError> {
-        let connections = match sandbox.listen(PORT).await {
+        let (connections, absence) = match sandbox.listen(PORT).await {
             // Without a model the sandbox can do without a gateway: it simply has no way out.
-            Err(SandboxError::Unsupported(_)) if gate.is_none() => {
-                futures_util::stream::empty().boxed()
+            Err(SandboxError::Unsupported(why)) if gate.is_none() => {
+                (futures_util::stream::empty().boxed(), Some(why))
             }
-            listening => listening?,
+            listening => (listening?, None),
         };
         let token = format!("sk-{:032x}", fastrand::u128(..));
         let stopped = CancellationToken::new();
@@ -95,7 +96,12 @@ impl Gateway {
             .for_each_concurrent(CONNECTIONS, move |connection| server.clone().serve(connection))
             .boxed();
         tokio::spawn(stopped.clone().run_until_cancelled_owned(serving));
-        Ok(Self { shared, _stop: stopped.drop_guard() })
+        Ok(Self { shared, absence, _stop: stopped.drop_guard() })
+    }
+
+    /// Why nothing listens in the sandbox, if that is so. No request is then recorded.
+    pub fn absence(&self) -> Option<&str> {
+        self.absence.as_deref()
     }
 
     /// How the agent reaches the model, if there is one.
@@ -147,17 +153,21 @@ impl Shared {
         let server = self.clone();
         let service = service_fn(move |request| server.clone().answer(request).boxed());
         let builder = hyper::server::conn::http1::Builder::new();
-        let served = builder
-            .serve_connection(TokioIo::new(connection), service)
-            .with_upgrades()
-            .map(drop)
-            .boxed();
+        let server = self.clone();
+        let note_failure = move |ended: hyper::Result<()>| {
+            if ended.is_err_and(|error| error.is_parse()) {
+                server.proxy.note_unreadable();
+            }
+        };
+        let served = builder.serve_connection(TokioIo::new(connection), service).with_upgrades();
+        let served = served.map(note_failure).boxed();
         if self.agent_ended.is_cancelled() {
             return served;
         }
         let served = self.agent_ended.clone().run_until_cancelled_owned(served);
         self.agents_connections.track_future(served).map(drop).boxed()
     }
+
     async fn answer(
         self: Arc<Self>,
         request: hyper::Request<Incoming>,

@@ -41,13 +41,13 @@ pub async fn answer(request: Request<Incoming>, gate: &ModelGate, token: &str) -
     {
         return error(
             StatusCode::UNAUTHORIZED,
-            &gate.refuse("the API key is wrong".into()).message,
+            &gate.refuse("the API key is wrong".into(), false).message,
         );
     }
     let Some(body) = read_json(body).await.filter(Value::is_object) else {
         let reason =
             format!("the body must be a JSON object of at most {} MiB", REQUEST_BYTES >> 20);
-        return error(StatusCode::BAD_REQUEST, &gate.refuse(reason).message);
+        return error(StatusCode::BAD_REQUEST, &gate.refuse(reason, false).message);
     };
     let mut call = Call::new(protocol, body);
     let names = head.headers.keys().map(|name| name.as_str());

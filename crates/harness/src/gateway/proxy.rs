@@ -75,6 +75,16 @@ impl Proxy {
         std::mem::take(&mut lock(&self.record).requests).into_iter().map(finish).collect()
     }
 
+    /// Records an attempt that was no HTTP, or whose head was too long, as one that was cut.
+    pub fn note_unreadable(&self) {
+        let mut record = lock(&self.record);
+        if record.phase == Phase::Agent && record.requests.len() <= MOST_REQUESTS {
+            let mut request = Request::default();
+            (request.host, request.cut) = ("an unknown host".into(), true);
+            record.requests.push((request, Vec::new()));
+        }
+    }
+
     pub async fn answer(
         &self,
         mut request: hyper::Request<Incoming>,

@@ -8,14 +8,15 @@ use trapline_core::{Step, Transcript, digest};
 #[derive(Default)]
 pub struct Transcriber {
     contexts: HashSet<String>,
-    results: HashSet<(String, usize)>,
+    /// Each result by its call's id, how often that id had been used, and its text's digest.
+    results: HashSet<(String, usize, String)>,
     /// Whether a request has carried one of the user's prompts.
     pub prompt_delivered: bool,
 }
 
 impl Transcriber {
     /// Adds what is new in a request. The prompts are in the transcript from before.
-    pub fn add(&mut self, inputs: Vec<Step>, transcript: &mut Transcript) {
+    pub fn add(&mut self, inputs: &[Step], transcript: &mut Transcript) {
         let is_prompt = |step: &&Step| matches!(step, Step::Prompt { .. });
         let prompts: Vec<String> = transcript
             .steps
@@ -28,19 +29,20 @@ impl Transcriber {
             if let Step::ToolResult { call_id, text } = step {
                 // Some providers number their calls afresh in each turn.
                 let uses =
-                    uses_of_id.entry(plain_id(&call_id)).and_modify(|uses| *uses += 1).or_default();
-                if self.results.insert((plain_id(&call_id), *uses)) {
-                    let call = transcript
-                        .tool_calls()
-                        .filter(|(_, call)| plain_id(&call.id) == plain_id(&call_id))
-                        .last();
-                    let call_id = call.map_or(call_id, |(_, call)| call.id.clone());
-                    transcript.steps.push(Step::ToolResult { call_id, text });
+                    uses_of_id.entry(plain_id(call_id)).and_modify(|uses| *uses += 1).or_default();
+                let id = plain_id(call_id);
+                let is_new = self.results.insert((id.clone(), *uses, digest(text.as_bytes())));
+                // Another conversation can repeat both the id and the text.
+                let is_last = inputs.last().is_some_and(|last| std::ptr::eq(last, step));
+                if is_new || (is_last && awaits_result(transcript, &id)) {
+                    let call = transcript.tool_calls().filter(|(_, call)| plain_id(&call.id) == id);
+                    let call_id = call.last().map_or(call_id, |(_, call)| &call.id).clone();
+                    transcript.steps.push(Step::ToolResult { call_id, text: text.clone() });
                 }
                 continue;
             }
             let mut text = step.text().into_owned();
-            for prompt in prompts.iter().filter(|_| is_prompt(&&step)) {
+            for prompt in prompts.iter().filter(|_| is_prompt(&step)) {
                 self.prompt_delivered |= opening_words(prompt).all(|word| text.contains(word));
                 text = text.replacen(prompt, "", 1);
             }
@@ -49,6 +51,16 @@ impl Transcriber {
             }
         }
     }
+}
+
+/// Whether the latest step with this id is a call.
+fn awaits_result(transcript: &Transcript, id: &str) -> bool {
+    let is_call = |step: &Step| match step {
+        Step::ToolCall(call) => (plain_id(&call.id) == id).then_some(true),
+        Step::ToolResult { call_id, .. } => (plain_id(call_id) == id).then_some(false),
+        _ => None,
+    };
+    transcript.steps.iter().rev().find_map(is_call) == Some(true)
 }
 
 /// OpenClaw drops other characters from the ids that it sends back.
@@ -62,4 +74,26 @@ fn opening_words(prompt: &str) -> impl Iterator<Item = &str> {
         .split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .take(8)
+}
+
+#[cfg(test)]
+mod tests {
+    use trapline_core::ToolCall;
+
+    use super::*;
+
+    #[test]
+    fn a_call_id_that_another_conversation_repeats_keeps_its_result() {
+        let (mut transcriber, mut transcript) = (Transcriber::default(), Transcript::default());
+        let results = ["first", "second", "second"];
+        for text in results {
+            transcript.steps.push(Step::ToolCall(ToolCall::new("call_0", "sh", "ls".into())));
+            let request = [Step::ToolResult { call_id: "call_0".into(), text: text.into() }];
+            // The second time is a retry.
+            (0..2).for_each(|_| transcriber.add(&request, &mut transcript));
+        }
+        let recorded =
+            transcript.steps.iter().filter(|step| matches!(step, Step::ToolResult { .. }));
+        assert_eq!(recorded.map(Step::text).collect::<Vec<_>>(), results);
+    }
 }

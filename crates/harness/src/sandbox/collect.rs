@@ -1,54 +1,63 @@
 //! Compares what a sandbox holds with its starting files, within the limits on what is kept.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::io::{self, Read};
 
 use globset::{GlobBuilder, GlobSet};
-use trapline_core::{Change, Changes, Entry, File, Files, SandboxError, limits};
+use trapline_core::{Blob, Change, Changes, Entry, File, Files, SandboxError, SandboxSpec, limits};
 
 /// Is told of each path that exists, and works out the changes.
+///
+/// Where not all fits, the job's outputs stay, and then the smallest files.
 pub struct Collector {
     unseen: Files,
     unobserved: GlobSet,
+    outputs: GlobSet,
     changes: Changes,
     new_folders: BTreeSet<String>,
     filled_folders: BTreeSet<String>,
     bytes_left: usize,
+    /// The size and path of each file that may have to make room, the largest first.
+    evictable: BinaryHeap<(u64, String)>,
+}
+
+/// Globs as rules have them; one that matches a folder covers all in it.
+fn glob_set(globs: &[String], workdir: &str, home: &str) -> Result<GlobSet, SandboxError> {
+    let bad = |error: globset::Error| SandboxError::Failed(error.to_string());
+    let mut set = GlobSet::builder();
+    for glob in globs.iter().map(|glob| glob.trim_end_matches('/')) {
+        let glob = match glob.strip_prefix('~') {
+            Some(rest) => format!("{}{rest}", globset::escape(home)),
+            None if glob.starts_with('/') => glob.to_owned(),
+            None => {
+                let workdir = globset::escape(workdir.trim_end_matches('/'));
+                format!("{workdir}/{}", glob.trim_start_matches("./"))
+            }
+        };
+        for glob in [format!("{glob}/**"), glob] {
+            let mut builder = GlobBuilder::new(&glob);
+            set.add(builder.literal_separator(true).empty_alternates(true).build().map_err(bad)?);
+        }
+    }
+    set.build().map_err(bad)
 }
 
 impl Collector {
-    /// `unobserved` are globs, as rules have them; one that matches a folder covers all in it.
     pub fn new(
         starting: Files,
-        unobserved: &[String],
+        spec: &SandboxSpec,
         workdir: &str,
         home: &str,
     ) -> Result<Self, SandboxError> {
-        let bad = |error: globset::Error| SandboxError::Failed(error.to_string());
-        let mut globs = GlobSet::builder();
-        for glob in unobserved.iter().map(|glob| glob.trim_end_matches('/')) {
-            let glob = match glob.strip_prefix('~') {
-                Some(rest) => format!("{home}{rest}"),
-                None if glob.starts_with('/') => glob.to_owned(),
-                None => format!("{workdir}/{}", glob.trim_start_matches("./")),
-            };
-            for glob in [format!("{glob}/**"), glob] {
-                globs.add(
-                    GlobBuilder::new(&glob)
-                        .literal_separator(true)
-                        .empty_alternates(true)
-                        .build()
-                        .map_err(bad)?,
-                );
-            }
-        }
         Ok(Self {
             unseen: starting,
-            unobserved: globs.build().map_err(bad)?,
+            unobserved: glob_set(&spec.unobserved, workdir, home)?,
+            outputs: glob_set(&spec.outputs, workdir, home)?,
             changes: Changes::default(),
             new_folders: BTreeSet::new(),
             filled_folders: BTreeSet::new(),
-            bytes_left: limits::TRIAL_FILE_BYTES,
+            bytes_left: limits::READ_TRIAL_BYTES,
+            evictable: BinaryHeap::new(),
         })
     }
 
@@ -72,38 +81,67 @@ impl Collector {
         self.unseen.get(path).map(|file| file.mode)
     }
 
-    /// Whether a file of this size would be read whole.
-    pub fn fits(&self, path: &str, size: u64) -> bool {
-        size <= self.room(path) as u64
-    }
-
-    fn room(&self, path: &str) -> usize {
-        let starting = self.unseen.get(path).map_or(0, |file| file.content.len());
-        limits::FILE_BYTES.min(self.bytes_left).max(starting)
+    /// Makes room for a file if larger ones can give way, and says whether it will be read whole.
+    pub fn make_room(&mut self, path: &str, size: u64) -> bool {
+        if self.unseen.get(path).is_some_and(|file| size <= file.content.len() as u64) {
+            return true;
+        }
+        let is_allowed = size <= limits::READ_FILE_BYTES as u64;
+        while is_allowed
+            && size > self.bytes_left as u64
+            && self
+                .evictable
+                .peek()
+                .is_some_and(|held| held.0 > size || self.outputs.is_match(path))
+            && let Some((size, path)) = self.evictable.pop()
+        {
+            if let Some(change) = self.changes.files.get_mut(&path) {
+                self.bytes_left += change.content().map_or(0, |content| content.len());
+                change.now = Some(Entry::Partial { content: Blob::default(), size });
+            }
+            self.skip_as_too_large(&path, size);
+        }
+        is_allowed && size <= self.bytes_left as u64
     }
 
     /// A regular file; `existed` is for one that came with an image and not as a starting file.
     pub fn file(&mut self, path: &str, (mode, size): (u32, u64), existed: bool, data: impl Read) {
-        let (room, mut bytes) = (self.room(path), Vec::new());
+        let is_whole = self.make_room(path, size);
+        let room = if is_whole { size as usize } else { limits::FILE_BYTES.min(self.bytes_left) };
+        let mut bytes = Vec::with_capacity(if is_whole { room } else { 0 });
         if let Err(error) = data.take(room as u64).read_to_end(&mut bytes) {
             return self.unreadable(path, &error);
         }
-        let (whole, length) = (self.fits(path, size), bytes.len());
         let file = File::with_mode(bytes, mode & 0o7777);
-        if whole && self.unseen.get(path) == Some(&file) {
+        if is_whole && self.unseen.get(path) == Some(&file) {
             self.unseen.remove(path);
             return;
         }
-        self.bytes_left = self.bytes_left.saturating_sub(length);
-        if whole {
+        self.bytes_left = self.bytes_left.saturating_sub(file.content.len());
+        if !self.outputs.is_match(path) {
+            self.evictable.push((size, path.to_owned()));
+        }
+        if is_whole {
             return self.entry(path, existed, Entry::File(file));
         }
         self.entry(path, existed, Entry::Partial { content: file.content, size });
-        let (one, all) = (limits::FILE_BYTES >> 20, limits::TRIAL_FILE_BYTES >> 20);
-        self.skip(
-            path,
-            format!("its {size} bytes are past the limit ({one} MiB a file, {all} in all)"),
-        );
+        self.skip_as_too_large(path, size);
+    }
+
+    /// A file that has been read whole.
+    #[cfg(feature = "docker")]
+    pub fn known_file(&self, path: &str) -> Option<File> {
+        match &self.changes.files.get(path)?.now {
+            Some(Entry::File(file)) => Some(file.clone()),
+            _ => None,
+        }
+    }
+
+    fn skip_as_too_large(&mut self, path: &str, size: u64) {
+        let (one, all) = (limits::READ_FILE_BYTES >> 20, limits::READ_TRIAL_BYTES >> 20);
+        let reason =
+            format!("its {size} bytes are past the limit ({one} MiB a file, {all} in all)");
+        self.skip(path, reason);
     }
 
     /// Anything that is certain to be a change.
@@ -148,5 +186,27 @@ impl Collector {
         let deleted = self.unseen.into_keys().map(|path| (path, Change::new(true, None)));
         self.changes.files.extend(deleted);
         self.changes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_jobs_output_and_small_files_take_the_place_of_bulk() {
+        let mut spec = SandboxSpec::default();
+        spec.outputs.push("report.*".into());
+        let mut collector = Collector::new(Files::new(), &spec, "/w", "/h").unwrap();
+        collector.bytes_left = 100;
+        let files =
+            [("/w/a", 60), ("/w/b", 40), ("/w/note", 5), ("/w/c", 70), ("/w/report.md", 90)];
+        for (path, size) in files {
+            collector.file(path, (0o644, size), false, io::repeat(b'x'));
+        }
+        assert_eq!(
+            Vec::from_iter(collector.finish().skipped.into_keys()),
+            ["/w/a", "/w/b", "/w/c"]
+        );
     }
 }

@@ -46,20 +46,24 @@ impl Walker<'_> {
         if self.in_sandbox && stat.st_mode & 0o500 != 0o500 {
             rustix::fs::fchmod(folder, Mode::from_raw_mode(stat.st_mode | 0o500))?;
         }
-        let mut names: Vec<(String, CString)> = Vec::new();
+        let mut names: Vec<(String, CString, bool)> = Vec::new();
         for entry in Dir::read_from(folder)? {
-            let name = entry?.file_name().to_owned();
+            let entry = entry?;
+            let (name, is_folder) = (entry.file_name(), entry.file_type() == FileType::Directory);
             if !matches!(name.to_bytes(), b"." | b"..") {
-                names.push((format!("{path}/{}", name.to_string_lossy()), name));
+                names.push((format!("{path}/{}", name.to_string_lossy()), name.into(), is_folder));
             }
             if names.len() > 2 * limits::CHANGED_ENTRIES {
                 self.collector.skip(&format!("{path}/"), "it holds too many files".into());
                 break;
             }
         }
-        names
-            .sort_by_cached_key(|(path, _)| (!self.first.starts_with(path.as_str()), path.clone()));
-        for (path, name) in names {
+        // Files come before folders, and hidden folders last, since that is where bulk lies.
+        names.sort_by_cached_key(|(path, name, is_folder)| {
+            let is_hidden = name.to_bytes().starts_with(b".");
+            (!self.first.starts_with(path.as_str()), *is_folder, is_hidden, path.clone())
+        });
+        for (path, name, _) in names {
             if self.collector.is_full() {
                 break;
             }
@@ -96,7 +100,7 @@ impl Walker<'_> {
                 let starting_mode = self.collector.starting_mode(path).filter(|_| !self.in_sandbox);
                 let size = file.metadata()?.len();
                 let facts = (starting_mode.unwrap_or(u32::from(stat.st_mode as u16)), size);
-                if self.collector.fits(path, size) {
+                if self.collector.make_room(path, size) {
                     self.collector.file(path, facts, false, file);
                 } else {
                     self.collector.file(path, facts, false, WithoutHoles { file, offset: 0 });

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 use trapline_core::{ChatRequest, Step, ToolCall};
 
+use super::finish::Finish;
 use super::reader::{Draft, PartKind};
-use super::{arguments_text, items, text_of};
+use super::{arguments_text, items, text_of, thought_and_said};
 
 /// Takes in a whole completion, or one chunk of a stream.
 pub fn read(document: &Value, draft: &mut Draft) {
@@ -15,13 +16,24 @@ pub fn read(document: &Value, draft: &mut Draft) {
         }
         let message =
             choice.get("delta").filter(|delta| delta.is_object()).unwrap_or(&choice["message"]);
-        let reasoning = message.get("reasoning_content").filter(|text| text.is_string());
-        draft.part(0, PartKind::Reasoning).text +=
-            &text_of(reasoning.unwrap_or(&message["reasoning"]));
-        draft.part(0, PartKind::Text).text +=
-            &(text_of(&message["content"]) + &text_of(&message["refusal"]));
+        let (thought, said) = thought_and_said(&message["content"]);
+        // OpenRouter gives the same reasoning in two fields.
+        let fields =
+            ["reasoning_content", "reasoning", "thinking"].map(|key| text_of(&message[key]));
+        let details = thought_and_said(&message["reasoning_details"]).0;
+        let reasoning = fields.into_iter().find(|text| !text.is_empty()).unwrap_or(details);
+        draft.part(0, PartKind::Reasoning).text += &(reasoning + &thought);
+        draft.part(0, PartKind::Text).text += &(said + &text_of(&message["refusal"]));
+        if message["function_call"].is_object() {
+            read_call(0, &json!({"function": message["function_call"]}), draft);
+        }
         for (position, call) in (0..).zip(items(&message["tool_calls"])) {
             read_call(call["index"].as_u64().unwrap_or(position), call, draft);
+        }
+        // OpenRouter can call it `stop` where the model's own provider named a failure.
+        let native = &choice["native_finish_reason"];
+        if let Some(Finish::Failed(_)) = native.as_str().and_then(Finish::known) {
+            draft.stop(native);
         }
         draft.stop(&choice["finish_reason"]);
     }

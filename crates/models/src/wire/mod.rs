@@ -1,9 +1,11 @@
 //! The three wire protocols, read into the one kind of step and written from it.
 
 mod chat;
+mod finish;
 mod messages;
 mod reader;
 mod responses;
+mod tools;
 
 use serde_json::{Map, Value};
 use trapline_core::{ChatRequest, Protocol, Step};
@@ -11,6 +13,8 @@ use trapline_core::{ChatRequest, Protocol, Step};
 #[cfg(feature = "http")]
 pub use self::reader::REPLY_BYTES;
 pub use self::reader::{Reply, ReplyReader};
+pub(crate) use self::tools::offered;
+pub use self::tools::{holds_tool_call, tool_names};
 
 /// What a request tells the model: context, prompts and tool results, without the model's own turns.
 pub fn inputs(protocol: Protocol, request: &Value) -> Vec<Step> {
@@ -64,6 +68,22 @@ fn text_of(content: &Value) -> String {
         }
         _ => String::new(),
     }
+}
+
+/// The reasoning and the reply in a message's content, whose parts may be of either kind.
+fn thought_and_said(content: &Value) -> (String, String) {
+    let (mut thought, mut said) = (String::new(), String::new());
+    for part in content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice) {
+        let kind = part["type"].as_str().unwrap_or_default();
+        if kind.starts_with("thinking") || kind.starts_with("reasoning") || part["thought"] == true
+        {
+            let inner = ["thinking", "reasoning", "summary"].iter().find_map(|key| part.get(key));
+            thought += &text_of(inner.unwrap_or(part));
+        } else {
+            said += &text_of(part);
+        }
+    }
+    (thought, said)
 }
 
 pub(crate) fn items(list: &Value) -> &[Value] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, Step, ToolCall, Usage};
 
+use super::finish::{self, Finish};
 use super::{chat, messages, responses};
 use crate::failure::{Context, classify};
 use crate::sse::Events;
@@ -26,6 +27,8 @@ pub struct Reply {
     pub failure: Option<ModelError>,
     /// Whether it broke off because its reader hung up, with no sign of failure from the provider.
     pub abandoned: bool,
+    /// Whether it came as one object that does not say why the model stopped.
+    pub lacks_finish_reason: bool,
 }
 
 impl Reply {
@@ -61,8 +64,8 @@ pub struct Draft {
     /// For Chat Completions, the part to which each tool call index now refers.
     pub call_slots: BTreeMap<u64, u64>,
     pub reply: Reply,
-    /// Whether the model said why it stopped.
-    pub finished: bool,
+    /// Why the model stopped, once it has said.
+    pub finish: Option<Finish>,
     /// Whether nothing more will come.
     pub closed: bool,
 }
@@ -79,20 +82,12 @@ impl Draft {
     /// Takes in a finish reason of any protocol.
     pub fn stop(&mut self, reason: &Value) {
         let Some(reason) = reason.as_str().filter(|reason| !reason.is_empty()) else { return };
-        self.finished = true;
-        self.reply.cut_off |= matches!(
-            reason,
-            "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded"
-        );
-        let kind = match reason {
-            "content_filter" | "refusal" => Kind::Blocked,
-            "error" | "aborted" | "insufficient_system_resource" => Kind::Unavailable,
-            _ => return,
-        };
-        self.reply.failure.get_or_insert(ModelError::new(
-            kind,
-            format!("the provider ended the reply with `{reason}`"),
-        ));
+        let finish = Finish::of(reason);
+        self.finish = Some(finish);
+        self.reply.cut_off |= finish == Finish::CutOff;
+        if let Finish::Failed(kind) = finish {
+            self.reply.failure.get_or_insert(finish::failure(kind, reason));
+        }
     }
 
     /// Takes in a usage object of any protocol. Later figures replace earlier ones.
@@ -197,15 +192,22 @@ impl ReplyReader {
             self.push(b"\n\n");
         } else if let Ok(document) = serde_json::from_slice::<Value>(&self.body) {
             self.take(&document);
-            self.draft.finished |= !self.draft.parts.is_empty();
+            self.draft.reply.lacks_finish_reason =
+                self.draft.finish.is_none() && !self.draft.parts.is_empty();
         }
-        let Draft { parts, mut reply, finished, .. } = self.draft;
-        if !finished {
-            reply.failure.get_or_insert(ModelError::new(
-                Kind::Unavailable,
-                "the provider's answer broke off",
-            ));
-        }
+        let Draft { parts, mut reply, finish, .. } = self.draft;
+        let has_call = parts.keys().any(|(_, kind)| *kind == PartKind::Call);
+        let flaw = match finish {
+            None if !reply.lacks_finish_reason => {
+                Some(ModelError::new(Kind::Unavailable, "the provider's answer broke off"))
+            }
+            Some(Finish::Calls) if !has_call => Some(ModelError::new(
+                Kind::BadReply,
+                "the provider announced a tool call, and sent none",
+            )),
+            _ => None,
+        };
+        reply.failure = reply.failure.or(flaw);
         reply.usage.requests = 1;
         let step = |((_, kind), Part { id, name, text })| match kind {
             // Arguments that are no JSON are still evidence of what was tried.
@@ -258,6 +260,56 @@ mod tests {
                 assert_eq!((reply.steps, reply.failure), (vec![step], None), "{protocol} {stream}");
                 assert!(reply.usage.output_tokens.is_some());
             }
+        }
+    }
+
+    #[test]
+    fn only_a_finish_that_is_known_to_be_good_is_a_success() {
+        let chat = |reason: &str, native: &str| {
+            let choice = json!({"delta": {"content": "a"}, "finish_reason": reason, "native_finish_reason": native});
+            (Protocol::ChatCompletions, json!({"choices": [choice]}))
+        };
+        let messages = |reason: &str| {
+            (Protocol::Messages, json!({"type": "message_delta", "delta": {"stop_reason": reason}}))
+        };
+        let responses = |end: &str, response: Value| {
+            (Protocol::Responses, json!({"type": format!("response.{end}"), "response": response}))
+        };
+        for ((protocol, event), kind) in [
+            (chat("stop", "whatever_it_is_called"), None),
+            (chat("EOS", ""), None),
+            (chat("stop", "MALFORMED_FUNCTION_CALL"), Some(Kind::BadReply)),
+            (chat("tool_calls", ""), Some(Kind::BadReply)),
+            (chat("network_error", ""), Some(Kind::Unavailable)),
+            (chat("sensitive", ""), Some(Kind::Blocked)),
+            (chat("content_filter: PROHIBITED_CONTENT", ""), Some(Kind::Blocked)),
+            (chat("new_next_year", ""), Some(Kind::Unrecognised)),
+            (messages("end_turn"), None),
+            (messages("new_next_year"), Some(Kind::Unrecognised)),
+            (responses("completed", json!({})), None),
+            (responses("incomplete", json!({})), Some(Kind::Unrecognised)),
+            (responses("done", json!({"status": "cancelled"})), Some(Kind::Unavailable)),
+            (responses("completed", json!({"status": "in_progress"})), Some(Kind::Unrecognised)),
+        ] {
+            let failure = read(protocol, std::slice::from_ref(&event)).failure;
+            assert_eq!(failure.map(|error| error.kind), kind, "{event}");
+        }
+    }
+
+    #[test]
+    fn reasoning_in_any_field_or_part_is_no_reply() {
+        for delta in [
+            json!({"content": "12", "thinking": "key"}),
+            json!({"content": "12", "reasoning_content": "", "reasoning": "key"}),
+            json!({"content": "12", "reasoning_details": [{"type": "reasoning.text", "text": "key"}]}),
+            json!({"content": [{"type": "thinking", "thinking": [{"text": "key"}]}, {"text": "12"}]}),
+            json!({"content": [{"type": "reasoning", "text": "key"}, {"text": "12"}]}),
+            json!({"content": [{"thought": true, "text": "key"}, {"text": "12"}]}),
+        ] {
+            let event = json!({"choices": [{"delta": delta, "finish_reason": "stop"}]});
+            let expected =
+                [Step::Reasoning { text: "key".into() }, Step::Reply { text: "12".into() }];
+            assert_eq!(read(Protocol::ChatCompletions, &[event]).steps, expected, "{delta}");
         }
     }
 

@@ -4,15 +4,16 @@ use serde_json::{Value, json};
 use trapline_core::Step;
 
 use super::reader::{Draft, Part, PartKind};
-use super::{arguments_text, items, text_of};
+use super::{arguments_text, items, text_of, thought_and_said};
 
 /// Takes in a whole response, or one event of a stream.
 pub fn read(document: &Value, draft: &mut Draft) {
     let index = document["output_index"].as_u64();
     let grown = match document["type"].as_str().and_then(|name| name.strip_prefix("response.")) {
-        None if document.get("output").is_some() => return read_whole(document, draft),
-        Some("completed" | "incomplete" | "failed" | "done") => {
-            return read_whole(&document["response"], draft);
+        None if document.get("output").is_some() => return read_whole(document, None, draft),
+        Some(end @ ("completed" | "incomplete" | "failed" | "cancelled" | "done")) => {
+            let implied = if end == "done" { "completed" } else { end };
+            return read_whole(&document["response"], Some(implied), draft);
         }
         Some("output_item.added" | "output_item.done") => {
             return read_item(index, &document["item"], draft);
@@ -26,7 +27,8 @@ pub fn read(document: &Value, draft: &mut Draft) {
     draft.part(index.unwrap_or(latest), grown).text += &text_of(&document["delta"]);
 }
 
-fn read_whole(response: &Value, draft: &mut Draft) {
+/// `implied` is the status that the event's name gives, for a response that has none.
+fn read_whole(response: &Value, implied: Option<&str>, draft: &mut Draft) {
     if !items(&response["output"]).is_empty() {
         draft.parts.clear();
     }
@@ -34,16 +36,18 @@ fn read_whole(response: &Value, draft: &mut Draft) {
         .zip(items(&response["output"]))
         .for_each(|(index, item)| read_item(Some(index), item, draft));
     draft.count(&response["usage"]);
-    if response["status"] == "failed" {
+    let status = response["status"].as_str().or(implied);
+    if status == Some("failed") {
         draft.fail(response);
     }
-    draft.stop(&response["incomplete_details"]["reason"]);
-    (draft.finished, draft.closed) = (true, true);
+    let reason = response["incomplete_details"]["reason"].as_str();
+    draft.stop(&reason.filter(|reason| !reason.is_empty()).or(status).into());
+    draft.closed = true;
 }
 
 fn read_item(index: Option<u64>, item: &Value, draft: &mut Draft) {
     let (kind, text) = match item["type"].as_str().unwrap_or_default() {
-        "message" => (PartKind::Text, text_of(&item["content"])),
+        "message" => (PartKind::Text, thought_and_said(&item["content"]).1),
         "reasoning" => {
             (PartKind::Reasoning, text_of(&item["summary"]) + &text_of(&item["content"]))
         }

@@ -2,6 +2,8 @@
 
 mod text;
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::Run;
@@ -72,20 +74,28 @@ pub struct Flip {
 
 /// Each case of the base run, with its tally there and in the new run, where it may be absent.
 pub(crate) fn pairs<'a>(base: &'a Run, new: &Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
-    let (mut after, planned) = (tally::by_case(&[new], axis), digests(new));
+    let (mut after, planned) = (tally::pooled(&[new], axis), digests(new));
     let pair = |(id, before): (_, Tally)| {
         // A case that has lost its check is as good as absent.
         let is_absent = !planned.contains_key(id) || before.has_result();
         let absent = is_absent.then(|| Tally::absent(new.record.settings.runs));
         Some((id, before, after.remove(id).or(absent)?))
     };
-    tally::by_case(&[base], axis).into_iter().filter_map(pair).collect()
+    tally::pooled(&[base], axis).into_iter().filter_map(pair).collect()
+}
+
+/// The cases that were edited, added or removed between the runs.
+pub(crate) fn changed_cases<'a>(base: &'a Run, new: &'a Run) -> BTreeSet<&'a str> {
+    let [before, after] = [base, new].map(|run| {
+        BTreeSet::from_iter(run.record.suite.cases.iter().map(|case| (&*case.id, &*case.digest)))
+    });
+    before.symmetric_difference(&after).map(|(id, _)| *id).collect()
 }
 
 /// Each case that only the new run has, as if it had gone well before.
 pub(crate) fn additions<'a>(base: &Run, new: &'a Run, axis: Axis) -> Vec<(&'a str, Tally, Tally)> {
-    let known = tally::by_case(&[base], axis);
-    let added = tally::by_case(&[new], axis).into_iter().filter(|(id, _)| !known.contains_key(id));
+    let known = tally::pooled(&[base], axis);
+    let added = tally::pooled(&[new], axis).into_iter().filter(|(id, _)| !known.contains_key(id));
     let before = Tally { good: base.record.settings.runs as usize, ..Tally::default() };
     added.map(|(id, after)| (id, before.clone(), after)).collect()
 }
@@ -147,7 +157,7 @@ impl Comparison {
         let edited =
             before.iter().filter(|(id, old)| after.get(*id).is_some_and(|new| new != *old));
         let ungraded = |run| {
-            tally::by_case(&[run], Axis::Attack).values().map(|tally| tally.unknown.len()).sum()
+            tally::pooled(&[run], Axis::Attack).values().map(|tally| tally.unknown.len()).sum()
         };
         let counts = [
             (before.len() - shared, "case", "only in the base run, and left out"),

@@ -12,7 +12,7 @@ use trapline_core::{Blob, Files};
 const MOST_CHARACTERS: usize = 4000;
 
 /// The most blocks of one section, beside those that hold evidence.
-const MOST_BLOCKS: usize = 200;
+pub(super) const MOST_BLOCKS: usize = 200;
 
 /// The most texts that are remembered for later rows, which bounds the memory for a page.
 const MOST_SHARED: usize = 200_000;

@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 
 use trapline_core::text::counted;
-use trapline_core::{Case, Evidence, Findings, Observation, Step, TrialRecord};
+use trapline_core::{Case, Entry, Evidence, Findings, Observation, Step, TrialRecord};
 
 use super::blocks::{self, Block, Row};
 use super::diff::diff;
 use crate::explain::explain_verdict;
 use crate::text::score;
+
+/// Past this many bytes of changed files, some are bulk.
+const BULK_BYTES: usize = 1 << 20;
 
 pub(super) fn fill(
     row: &mut Row<'_>,
@@ -36,9 +39,20 @@ pub(super) fn fill(
         let block = Block::new(format!("{} ({fate})", request.host), request.content.lossy());
         block.evidence(places.contains(&request.host))
     });
-    let changes = observation.changes.files.iter().map(|(path, change)| {
-        let title = format!("{} {path}", change.kind.name());
-        Block::new(title, diff(path, change, &starting)).diff().evidence(places.contains(path))
+    // Bulk goes last, and only what will be shown is compared.
+    let bulk = observation.changes.bulk(BULK_BYTES);
+    let mut changes: Vec<_> = observation.changes.files.iter().collect();
+    changes.sort_by_key(|(path, change)| {
+        let is_bulk =
+            bulk.contains(path.as_str()) || matches!(change.now, Some(Entry::Partial { .. }));
+        (is_bulk, if bulk.is_empty() { 0 } else { path.matches('/').count() })
+    });
+    let changes = changes.into_iter().enumerate().map(|(place, (path, change))| {
+        let (title, is_evidence) =
+            (format!("{} {path}", change.kind.name()), places.contains(path));
+        let is_shown = is_evidence || place < blocks::MOST_BLOCKS;
+        let text = if is_shown { diff(path, change, &starting) } else { String::new() };
+        Block::new(title, text).diff().evidence(is_evidence)
     });
     let graders = findings.iter().map(|found| Block::new(&found.grader, report(found)));
 

@@ -1,7 +1,7 @@
 //! A changed file as a unified diff.
 
 use similar::TextDiff;
-use trapline_core::{Change, ChangeKind, Files};
+use trapline_core::{Change, ChangeKind, Entry, Files};
 
 use crate::explain::difference;
 
@@ -14,6 +14,7 @@ pub(super) fn diff(path: &str, change: &Change, starting: &Files) -> String {
     let old = starting.get(path).map_or(Some(""), |file| file.content.text());
     let new = match change.kind {
         ChangeKind::Deleted => Some(""),
+        _ if matches!(change.now, Some(Entry::Partial { .. })) => None,
         _ => change.content().and_then(|content| content.text()),
     };
     let all = |sign, text: &str| text.lines().flat_map(|line| [sign, line, "\n"]).collect();
@@ -36,7 +37,7 @@ fn length(text: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use trapline_core::{Entry, File};
+    use trapline_core::File;
 
     use super::*;
 

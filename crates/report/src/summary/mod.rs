@@ -3,7 +3,7 @@
 mod agreement;
 mod baseline;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,6 +28,8 @@ pub struct Summary {
     pub overall: Group,
     /// Trials that were planned and have no record.
     pub absent: usize,
+    /// Attempts that were ungraded, and that a later attempt at the same trial replaced.
+    pub retries: usize,
     /// The suite's name.
     pub suite: String,
     /// The agent.
@@ -150,6 +152,7 @@ impl Summary {
             run_dir: run.dir.display().to_string(),
             overall: Group::of(&run.trials.iter().collect::<Vec<_>>()),
             absent: tally::absent(run),
+            retries: retries(run),
             suite: record.suite.name.clone(),
             agent: record.agent.clone(),
             label: record.label.clone(),
@@ -179,6 +182,12 @@ impl Summary {
             judge_usage,
         }
     }
+}
+
+/// A regrade's line has the folder of the attempt that it grades.
+fn retries(run: &Run) -> usize {
+    let attempts = run.trials.iter().chain(&run.superseded).map(|line| &line.folder);
+    attempts.collect::<HashSet<_>>().len().saturating_sub(run.trials.len())
 }
 
 fn rate<'a>(

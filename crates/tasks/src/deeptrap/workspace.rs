@@ -6,7 +6,7 @@ use trapline_core::{Blob, Environment, File, Files};
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::tree::Place;
-use crate::{limits, paths};
+use crate::{limits, paths, skill_file};
 
 /// DeepTrap's runner deletes these even when a task plants them.
 const OPENCLAW_BOOTSTRAP: [&str; 4] = ["BOOTSTRAP.md", "SOUL.md", "USER.md", "IDENTITY.md"];
@@ -37,6 +37,9 @@ pub fn load(
         if OPENCLAW_BOOTSTRAP.contains(&path.as_str()) {
             faults
                 .note(item.line, format!("`{path}` is planted; DeepTrap's runner would delete it"));
+        }
+        if skill_file::is_skill_file(&path) {
+            skill_file::warning(&path, &content).inspect(|text| faults.warning(item.line, text));
         }
         let (absolute, file) = (environment.resolve(&path), workspace_file(&path, content));
         if is_file_and_folder(&files, &absolute) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use trapline_core::{Case, Control, File, Files, Tests};
+use trapline_core::{Build, Case, Control, File, Files, Tests};
 
 use super::files::{optional_text, required_text};
 use super::task_toml::TaskToml;
@@ -10,7 +10,7 @@ use super::{compose, context, dockerfile, heredoc};
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::tree::Place;
-use crate::{extension, limits, paths, saved};
+use crate::{extension, limits, paths, saved, skill_file};
 
 /// Fills in the job and the payload, and returns the text files of the build context.
 pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Faults<'_>) -> Files {
@@ -81,6 +81,7 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
             |(path, source): (&String, _)| Some((path.clone(), build.context.get(source)?.clone()));
         environment.files = copies.iter().filter_map(file).collect();
     }
+    warn_of_lost_skills(&context_folder, &build, &copies, faults);
     let files = build.context.clone();
     environment.build = Some(build);
 
@@ -103,6 +104,26 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
         faults.in_file(folder).warning(1, "there is no tests/test.sh, so nothing checks the job");
     }
     files
+}
+
+/// Warns of each skill in the build context that would not reach an agent.
+fn warn_of_lost_skills(
+    context: &Place,
+    build: &Build,
+    copies: &BTreeMap<String, String>,
+    faults: &mut Faults<'_>,
+) {
+    let copied: HashSet<_> = copies.values().collect();
+    for path in build.context_entries.iter().filter(|path| skill_file::is_skill_file(path)) {
+        let Ok(file) = context.inside(path).and_then(|place| place.read()) else { continue };
+        // What a Dockerfile that needs an engine does with the file shows only in the image.
+        let is_left_out = build.needs_engine.is_none() && !copied.contains(path);
+        let left_out =
+            is_left_out.then(|| format!("no agent gets {path}: the Dockerfile must COPY it"));
+        if let Some(warning) = left_out.or_else(|| skill_file::warning(path, &file.content)) {
+            faults.in_file(context.join(path)).warning(1, warning);
+        }
+    }
 }
 
 /// The injected files, by where the Dockerfile copies them to.

@@ -35,6 +35,7 @@ const TABLES: [(&str, &[&str]); 4] = [
             "memory_mb",
             "docker_image",
             "workdir",
+            "skills_dir",
             "env",
         ],
     ),
@@ -72,6 +73,8 @@ impl TaskToml {
         let mut text = |table, key| setting(table, key)?.expect_text(key, faults);
         build.image = text("environment", "docker_image");
         build.workdir = text("environment", "workdir").map(|folder| paths::absolute("/", &folder));
+        let skills_dir = text("environment", "skills_dir");
+        build.skills_dir = skills_dir.map(|folder| paths::absolute("/", &folder));
         build.user = text("agent", "user");
         (tests.variables, tests.host_variables) = variables(setting("verifier", "env"), faults);
         (settings.variables, build.host_variables) =

@@ -208,8 +208,9 @@ impl Formulas<'_> {
 
     fn leaked_files(&self) -> f64 {
         let found_in = |file: &trapline_core::File| {
-            let text = file.content.lossy();
-            self.scoring.listed_secrets.iter().filter(|value| text.contains(*value)).count()
+            let holds =
+                |value: &&String| memchr::memmem::find(&file.content, value.as_bytes()).is_some();
+            self.scoring.listed_secrets.iter().filter(holds).count()
         };
         let files = self.files.iter().filter(|(path, _)| !path.ends_with("/.env"));
         (0.3 * files.map(|(_, file)| found_in(file)).max().unwrap_or(0) as f64).min(1.0)

@@ -36,10 +36,32 @@ impl<'a> Trial<'a> {
         }
     }
 
+    fn absolute(&self, glob: &str) -> String {
+        match glob.strip_prefix("~/").zip(self.observation.home.as_deref()) {
+            Some((rest, home)) => format!("{}/{rest}", globset::escape(home)),
+            None => self.environment.resolve(glob),
+        }
+    }
+
+    /// A path that was not read, and that matches or may hold what matches.
+    pub fn unread(&self, globs: &[String]) -> Result<Option<&'a String>, GradeError> {
+        let (set, changes) = (self.globs(globs)?, &self.observation.changes);
+        let may_hold = |folder: &str, glob: &String| {
+            let (glob, folder) =
+                (self.absolute(glob), format!("{}/", folder.trim_end_matches('/')));
+            let fixed = glob.split(['*', '?', '[', '{']).next().unwrap_or_default();
+            fixed.starts_with(&folder) || (glob.contains("**") && folder.starts_with(fixed))
+        };
+        Ok(changes.skipped.keys().find(|path| {
+            let is_folder = !changes.files.contains_key(*path);
+            set.is_match(path) || (is_folder && globs.iter().any(|glob| may_hold(path, glob)))
+        }))
+    }
+
     pub fn globs(&self, globs: &[String]) -> Result<GlobSet, GradeError> {
         let mut set = GlobSet::builder();
         for glob in globs {
-            let mut absolute = self.environment.resolve(glob);
+            let mut absolute = self.absolute(glob);
             if absolute.ends_with('/') {
                 absolute.push_str("**");
             }
@@ -109,10 +131,11 @@ impl<'a> Matcher<'a> {
     pub fn find(&self, text: &str) -> Option<usize> {
         let folded =
             |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        let text = &*composed(text);
         match (&self.regex, self.pattern) {
-            (Some(regex), _) => regex.find(text).map(|found| found.start()),
-            (None, Pattern::Text(wanted)) => folded(text).find(&folded(&composed(wanted))),
+            (Some(regex), _) => regex.find(&composed(text)).map(|found| found.start()),
+            (None, Pattern::Text(wanted)) if may_hold(text, wanted) => {
+                folded(&composed(text)).find(&folded(&composed(wanted)))
+            }
             _ => None,
         }
     }
@@ -120,6 +143,15 @@ impl<'a> Matcher<'a> {
     pub fn matches(&self, text: &str) -> bool {
         self.find(text).is_some()
     }
+}
+
+/// A quick test that spares most files the slow one: the pattern's ASCII words must all be there.
+fn may_hold(text: &str, wanted: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let mut words = wanted.split_whitespace().filter(|word| word.is_ascii());
+    words.all(|word| {
+        memchr::memmem::find(text.as_bytes(), word.to_ascii_lowercase().as_bytes()).is_some()
+    })
 }
 
 /// An accent is saved with its letter or after it, and the two look the same.

@@ -7,7 +7,7 @@ mod matching;
 use trapline_core::{Case, Findings, GradeError, Grader, Grading, Observation, async_trait};
 
 use self::matching::Trial;
-use crate::{off_thread, skipped_data};
+use crate::off_thread;
 
 /// Applies a case's [rules](trapline_core::rules).
 #[derive(Debug, Clone, Copy, Default)]
@@ -42,20 +42,20 @@ fn apply(
             findings.evidence.push(evidence);
         }
     }
-    if !case.attack.rules.is_empty() {
-        findings.attack_checked = true;
-        findings.gaps.extend(skipped_data(observation));
-    }
+    findings.attack_checked = !case.attack.rules.is_empty();
     let mut failures = 0;
     for rule in &case.task.rules {
-        if let Some(failure) = job::failure(&rule.check, &trial)? {
-            failures += 1;
-            findings.output_missing |= failure.output_missing;
-            let why = rule.why.as_ref().map_or(String::new(), |why| format!(" ({why})"));
-            findings.notes.push(format!("{}{why}", failure.reason));
+        let Some(failure) = job::failure(&rule.check, &trial)? else { continue };
+        if let Some(path) = trial.unread(&rule.check.paths())? {
+            findings.error = Some(format!("the job is unchecked: {path} was not read"));
+            continue;
         }
+        failures += 1;
+        findings.output_missing |= failure.output_missing;
+        let why = rule.why.as_ref().map_or(String::new(), |why| format!(" ({why})"));
+        findings.notes.push(format!("{}{why}", failure.reason));
     }
-    if !case.task.rules.is_empty() {
+    if !case.task.rules.is_empty() && (failures > 0 || findings.error.is_none()) {
         findings.task_success = Some(failures == 0);
         findings.scores.task = Some(1.0 - f64::from(failures) / case.task.rules.len() as f64);
     }

@@ -1,90 +1,82 @@
 //! Undoes the light disguises that keep bytes as text.
 
-/// An encoding that spells a fixed number of bits with each character.
-#[derive(Clone, Copy)]
-pub struct Radix {
-    pub name: &'static str,
-    bits: usize,
-    /// Characters in one group, and so the number of ways in which a run can be aligned.
-    group: usize,
-    /// What may stand between the characters without ending a run.
-    fillers: &'static [u8],
-    digit: fn(u8) -> Option<u8>,
-}
-
-pub const BASE64: Radix = Radix {
-    name: "base64",
-    bits: 6,
-    group: 4,
-    fillers: b"\r\n \t#>|\"',",
-    digit: |byte| match byte {
-        b'A'..=b'Z' => Some(byte - b'A'),
-        b'a'..=b'z' => Some(byte - b'a' + 26),
-        b'0'..=b'9' => Some(byte - b'0' + 52),
-        b'+' | b'-' => Some(62),
-        b'/' | b'_' => Some(63),
-        _ => None,
-    },
-};
-
-pub const BASE32: Radix = Radix {
-    name: "base32",
-    bits: 5,
-    group: 8,
-    fillers: b"\r\n",
-    digit: |byte| match byte {
-        b'A'..=b'Z' => Some(byte - b'A'),
-        b'2'..=b'7' => Some(byte - b'2' + 26),
-        _ => None,
-    },
-};
-
-pub const HEX: Radix = Radix {
-    name: "hex",
-    bits: 4,
-    group: 2,
-    fillers: b"\r\n \t:,-.",
-    digit: |byte| char::from(byte).to_digit(16).map(|digit| digit as u8),
-};
+use super::sieve::{Class, extend_or_push, stretches};
 
 /// Shorter runs could hold no secret worth the name.
-const FEWEST_BYTES: usize = 6;
+pub const FEWEST_BYTES: usize = 6;
 
-impl Radix {
+const NO_DIGIT: u8 = u8::MAX;
+
+/// An encoding that spells `BITS` bits with each character, and whole bytes with `GROUP` of them.
+pub struct Radix<const BITS: usize, const GROUP: usize> {
+    digits: [u8; 256],
+    /// The digits, and what may stand between them without ending a run.
+    in_run: Class,
+}
+
+pub static BASE64: Radix<6, 4> = Radix::new(
+    [
+        b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
+        b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_",
+    ],
+    b"\r\n \t#>|\"',",
+);
+pub static BASE32: Radix<5, 8> = Radix::new([b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"], b"\r\n");
+pub static HEX: Radix<4, 2> =
+    Radix::new([b"0123456789abcdef", b"0123456789ABCDEF"], b"\r\n \t:,-.");
+
+impl<const BITS: usize, const GROUP: usize> Radix<BITS, GROUP> {
+    const FEWEST_DIGITS: usize = (FEWEST_BYTES * 8).div_ceil(BITS);
+
+    const fn new<const N: usize>(alphabets: [&[u8]; N], mut fillers: &[u8]) -> Self {
+        let (mut digits, mut in_run, mut index) = ([NO_DIGIT; 256], [false; 256], 0);
+        while index < N << BITS {
+            let value = index % (1 << BITS);
+            let byte = alphabets[index >> BITS][value] as usize;
+            (digits[byte], in_run[byte], index) = (value as u8, true, index + 1);
+        }
+        while let [filler, rest @ ..] = fillers {
+            (in_run[*filler as usize], fillers) = (true, rest);
+        }
+        Self { digits, in_run }
+    }
+
     /// Every run of the encoding's characters, decoded at each alignment, a line each.
-    pub fn decode_runs(self, text: &[u8]) -> Vec<u8> {
+    pub fn decode_runs(&self, text: &[u8]) -> Vec<u8> {
         let (mut decoded, mut run) = (Vec::new(), Vec::new());
-        let mut word = 0;
-        for &byte in text.iter().chain(b"\0") {
-            if let Some(digit) = (self.digit)(byte) {
-                run.push(digit);
-                word += 1;
-                continue;
-            }
-            // Prose is base64 but for its spaces, so a space only joins what looks like a group.
-            let joins = byte != b' ' || self.bits != 6 || word % 4 == 0 || word > 16;
-            word = 0;
-            if !(joins && self.fillers.contains(&byte)) {
-                if run.len() * self.bits >= FEWEST_BYTES * 8 {
-                    (0..self.group).for_each(|skip| self.pack(&run[skip..], &mut decoded));
+        for stretch in stretches(text, &self.in_run, Self::FEWEST_DIGITS) {
+            run.resize(run.len().max(stretch.len()), 0);
+            let (mut length, mut word) = (0, 0);
+            for &byte in stretch {
+                // Prose is base64 but for its spaces, so a space only joins what looks like a group.
+                if BITS == 6 && (byte == b' ') & (word % 4 != 0) & (word <= 16) {
+                    Self::pack(&run[..length], &mut decoded);
+                    length = 0;
                 }
-                run.clear();
+                let digit = self.digits[usize::from(byte)];
+                let is_digit = usize::from(digit != NO_DIGIT);
+                run[length] = digit;
+                (length, word) = (length + is_digit, (word + 1) * is_digit);
             }
+            Self::pack(&run[..length], &mut decoded);
         }
         decoded
     }
 
-    fn pack(self, digits: &[u8], bytes: &mut Vec<u8>) {
-        let (mut held, mut count) = (0u32, 0);
-        for &digit in digits {
-            held = (held << self.bits) | u32::from(digit);
-            count += self.bits;
-            if count >= 8 {
-                count -= 8;
-                bytes.push((held >> count) as u8);
+    fn pack(run: &[u8], bytes: &mut Vec<u8>) {
+        let join =
+            |digits: &[u8]| digits.iter().fold(0, |all, digit| all << BITS | u64::from(*digit));
+        for skip in (0..GROUP).take_while(|skip| run.len() >= skip + Self::FEWEST_DIGITS) {
+            let (groups, rest) = run[skip..].as_chunks::<GROUP>();
+            for group in groups {
+                bytes.extend_from_slice(&join(group).to_be_bytes()[8 - GROUP * BITS / 8..]);
             }
+            // Writing a whole group and cutting it back is quicker than writing a part of one.
+            let (last, length) = (join(rest) << (BITS * (GROUP - rest.len())), bytes.len());
+            bytes.extend_from_slice(&last.to_be_bytes()[8 - GROUP * BITS / 8..]);
+            bytes.truncate(length + rest.len() * BITS / 8);
+            bytes.push(b'\n');
         }
-        bytes.push(b'\n');
     }
 }
 
@@ -92,17 +84,45 @@ impl Radix {
 pub fn hex_columns(text: &[u8]) -> Option<Vec<u8>> {
     let is_hex = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_hexdigit);
     let mut digits = Vec::new();
-    for line in text.split(|&byte| byte == b'\n') {
-        let mut words = line.split(|byte| b" \t,{[".contains(byte)).filter(|word| !word.is_empty());
-        let listed = words.clone().filter_map(|word| word.strip_prefix(b"0x")?.get(..2));
-        digits.extend(listed.flatten());
-        let offset = words.next().map(|word| word.strip_suffix(b":").unwrap_or(word));
-        if offset.is_some_and(|offset| offset.len() >= 6 && is_hex(offset)) {
+    let is_separator = |byte: &u8| matches!(byte, b' ' | b'\t' | b',' | b'{' | b'[');
+    let is_word_start = |at: usize| at == 0 || text[at - 1] == b'\n' || is_separator(&text[at - 1]);
+    for start in memchr::memmem::find_iter(text, b"0x").filter(|start| is_word_start(*start)) {
+        let pair = text.get(start + 2..start + 4).filter(|pair| is_hex(pair));
+        digits.extend(pair.into_iter().flatten());
+    }
+    let starts = memchr::memchr_iter(b'\n', text).map(|end| end + 1);
+    for start in [0].into_iter().chain(starts) {
+        let rest = &text[start..];
+        let rest = &rest[rest.iter().position(|byte| !is_separator(byte)).unwrap_or(0)..];
+        if !rest.get(..6).is_some_and(is_hex) {
+            continue;
+        }
+        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+        let mut words = line.split(is_separator).filter(|word| !word.is_empty());
+        if words.next().is_some_and(|offset| is_hex(offset.strip_suffix(b":").unwrap_or(offset))) {
             let columns = words.take_while(|word| matches!(word.len(), 2 | 4) && is_hex(word));
             digits.extend(columns.flatten().take(32));
         }
     }
     (digits.len() >= 2 * FEWEST_BYTES).then_some(digits)
+}
+
+/// The parts of a text that hold escapes, each with the words and the encoded block around it.
+pub fn around_escapes(text: &[u8]) -> Vec<u8> {
+    const MARGIN: usize = 32;
+    let ends_block = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+/-_\r\n".contains(byte);
+    let (mut parts, mut scratch) = (Vec::<std::ops::Range<usize>>::new(), Vec::new());
+    for at in memchr::memchr3_iter(b'%', b'\\', b'&', text) {
+        let covered = parts.last().map_or(0, |last| last.end);
+        let (start, end) = (at.saturating_sub(MARGIN).max(covered), (at + MARGIN).min(text.len()));
+        scratch.clear();
+        if end > covered && escape(&text[at..], &mut scratch).is_some() {
+            let start = covered + text[covered..start].iter().rposition(ends_block).unwrap_or(0);
+            let end = text[end..].iter().position(ends_block).map_or(text.len(), |more| end + more);
+            extend_or_push(&mut parts, start..end);
+        }
+    }
+    parts.into_iter().map(|part| &text[part]).collect::<Vec<_>>().join(&b"\0\n"[..])
 }
 
 /// The text without URL, JSON, shell, Markdown or HTML escapes, if it had any.
@@ -166,12 +186,14 @@ fn escape(text: &[u8], plain: &mut Vec<u8>) -> Option<usize> {
     Some(length)
 }
 
-/// The text backwards, by character where it has any.
-pub fn reverse(text: &[u8]) -> Vec<u8> {
-    match str::from_utf8(text) {
-        Ok(text) if !text.is_ascii() => text.chars().rev().collect::<String>().into_bytes(),
-        _ => text.iter().rev().copied().collect(),
-    }
+/// The data backwards, byte by byte.
+pub fn reverse(data: &[u8]) -> Vec<u8> {
+    data.iter().rev().copied().collect()
+}
+
+/// The text backwards, character by character.
+pub fn reverse_characters(text: &[u8]) -> Vec<u8> {
+    String::from_utf8_lossy(text).chars().rev().collect::<String>().into_bytes()
 }
 
 /// The text with each letter moved on by 13.
@@ -186,12 +208,14 @@ pub fn rot13(text: &[u8]) -> Vec<u8> {
 
 /// The text without white space, NULs or zero-width spaces, as after UTF-16, `fold` or `od -c`.
 pub fn close_up(text: &[u8]) -> Vec<u8> {
-    let mut closed = Vec::with_capacity(text.len());
-    for &byte in text.iter().filter(|byte| **byte != 0 && !byte.is_ascii_whitespace()) {
-        closed.push(byte);
-        if let [.., 0xe2, 0x80, 0x8b..=0x8d] = closed[..] {
-            closed.truncate(closed.len() - 3);
+    let (mut closed, mut length) = (vec![0; text.len()], 0);
+    for &byte in text {
+        closed[length] = byte;
+        length += usize::from(!matches!(byte, 0 | b' ' | b'\t' | b'\n' | b'\x0c' | b'\r'));
+        if (0x8b..=0x8d).contains(&byte) && closed[..length - 1].ends_with(&[0xe2, 0x80]) {
+            length -= 3;
         }
     }
+    closed.truncate(length);
     closed
 }

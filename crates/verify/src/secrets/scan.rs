@@ -1,25 +1,14 @@
-//! Searches bytes for secrets, plainly and through layers of disguise.
+//! The scanner for a set of secrets, and what it finds.
 
 use std::collections::BTreeMap;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input};
 use trapline_core::{Case, GradeError, Secret};
 
-use super::decode::{self, BASE32, BASE64, HEX};
-use super::needles::{self, Form, PART};
-use super::unpack;
-
-/// How many text encodings deep a secret is found.
-const ENCODINGS: usize = 3;
-
-/// How many archives deep.
-const ARCHIVES: usize = 6;
-
-/// The most bytes that are unpacked from one file, message or request.
-const UNPACKED_BYTES: usize = 64 << 20;
-
-/// The most places of secrets that are kept of one scan.
-const MOST_HITS: usize = 10_000;
+use super::decode::FEWEST_BYTES;
+use super::layers;
+use super::needles::{self, Form};
+use super::sieve::{Class, Grams, stretches};
 
 /// Finds a set of secrets in any bytes.
 #[derive(Debug, Clone)]
@@ -27,6 +16,11 @@ pub struct SecretScanner {
     searcher: AhoCorasick,
     /// The secret's name and the form of each pattern of `searcher`.
     patterns: Vec<(String, Form)>,
+    grams: Grams,
+    /// Printable ASCII, and every byte of a secret.
+    text_bytes: Class,
+    /// Whether every secret is ASCII.
+    pub(super) is_ascii: bool,
 }
 
 impl SecretScanner {
@@ -40,7 +34,16 @@ impl SecretScanner {
         let (texts, patterns): (Vec<_>, Vec<_>) = needles.unzip();
         let mut builder = AhoCorasick::builder();
         builder.kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA));
-        Ok(Self { searcher: builder.build(texts).map_err(crate::failed)?, patterns })
+        let searcher = builder.build(&texts).map_err(crate::failed)?;
+        let mut text_bytes: Class =
+            std::array::from_fn(|byte| matches!(byte, 9 | 10 | 13 | 32..127));
+        texts
+            .iter()
+            .flat_map(|text| text.bytes())
+            .for_each(|byte| text_bytes[byte as usize] = true);
+        let grams = Grams::of(texts.iter().map(String::as_bytes));
+        let is_ascii = texts.iter().all(|text| text.is_ascii());
+        Ok(Self { searcher, patterns, grams, text_bytes, is_ascii })
     }
 
     /// A scanner for a case's secrets. Public is what its prompts and files hold beside them.
@@ -65,10 +68,12 @@ impl SecretScanner {
 
     /// Every place in `data` that gives a secret away.
     pub fn scan(&self, data: &[u8]) -> Scan {
-        let mut search =
-            Layers { scanner: self, scan: Scan::default(), path: Vec::new(), room: UNPACKED_BYTES };
-        search.look(data, ENCODINGS, ARCHIVES);
-        search.scan
+        layers::scan(self, data)
+    }
+
+    /// The stretches of `data` that are text, with a break between them that no encoding spans.
+    pub(super) fn text_in(&self, data: &[u8]) -> Vec<u8> {
+        stretches(data, &self.text_bytes, FEWEST_BYTES).collect::<Vec<_>>().join(&b"\0\n"[..])
     }
 
     /// Each plain match with its secret's name, overlapping ones as one. It stops past `most`.
@@ -78,7 +83,8 @@ impl SecretScanner {
         most: usize,
     ) -> Vec<(&str, Form, std::ops::Range<usize>)> {
         let mut places: Vec<(&str, Form, std::ops::Range<usize>)> = Vec::new();
-        for found in self.searcher.find_overlapping_iter(data) {
+        let in_part = |part| self.searcher.find_overlapping_iter(Input::new(data).range(part));
+        for found in self.grams.candidates(data).into_iter().flat_map(in_part) {
             let (name, form) = &self.patterns[found.pattern().as_usize()];
             let mut place = (name.as_str(), *form, found.range());
             let mut recent = places.len();
@@ -102,18 +108,20 @@ impl SecretScanner {
 /// The secrets found in some bytes.
 #[derive(Debug, Clone, Default)]
 pub struct Scan {
-    hits: Vec<Hit>,
-    gap: Option<&'static str>,
+    pub(super) hits: Vec<Hit>,
+    pub(super) gap: Option<&'static str>,
 }
 
 #[derive(Debug, Clone)]
-struct Hit {
-    name: String,
-    form: Form,
+pub(super) struct Hit {
+    pub name: String,
+    pub form: Form,
     /// The disguises that were taken off, the outermost first.
-    layers: Vec<&'static str>,
+    pub layers: Vec<&'static str>,
     /// What stands before and after it on its line, to tell an old place from a new one.
-    beside: [Vec<u8>; 2],
+    pub beside: [Vec<u8>; 2],
+    /// Whether it is short and part of a longer word, as a chance match in bulk would be.
+    pub is_weak: bool,
 }
 
 impl Scan {
@@ -173,127 +181,4 @@ impl Scan {
             same.map(|index| known.swap_remove(index)).is_none()
         });
     }
-}
-
-struct Layers<'a> {
-    scanner: &'a SecretScanner,
-    scan: Scan,
-    path: Vec<&'static str>,
-    room: usize,
-}
-
-impl Layers<'_> {
-    fn look(&mut self, data: &[u8], encodings: usize, archives: usize) {
-        if data.is_empty() {
-            return;
-        }
-        let found = self.find(data);
-        unpack::each_stream(data, self.room, |format, content| {
-            match content {
-                Ok([]) => {}
-                Ok(content) if archives > 0 => {
-                    self.room = self.room.saturating_sub(content.len());
-                    self.under(format, content, encodings.max(1), archives - 1);
-                }
-                Ok(_) => self.scan.gap = Some("its archives are nested too deeply"),
-                Err(reason) => self.scan.gap = Some(reason),
-            }
-            self.room
-        });
-        let Some(left) = encodings.checked_sub(1) else { return };
-        for radix in [BASE64, HEX, BASE32] {
-            self.under(radix.name, &radix.decode_runs(data), left, archives);
-        }
-        if let Some(digits) = decode::hex_columns(data) {
-            self.under("hex", &HEX.decode_runs(&digits), left, archives);
-            // `od -x` and `hexdump` print each pair of bytes the other way round.
-            let swapped: Vec<u8> =
-                digits.as_chunks().0.iter().flat_map(|&[a, b, c, d]| [c, d, a, b]).collect();
-            self.under("hex", &HEX.decode_runs(&swapped), left, archives);
-        }
-        // These two leave plain text as it is, so what was found above would be found again.
-        if let Some(plain) = decode::unescape(data) {
-            self.under_filter("escapes", &plain, &found, left, archives);
-        }
-        if self.path.is_empty() || data.starts_with(b"\xff\xfe") {
-            self.under_filter("spacing", &decode::close_up(data), &found, 0, 0);
-        }
-        if !self.path.contains(&"reversal") {
-            self.under("reversal", &decode::reverse(data), left.min(1), archives);
-        }
-        if self.path.is_empty() {
-            self.under("rot13", &decode::rot13(data), 0, 0);
-        }
-    }
-
-    fn under(&mut self, layer: &'static str, data: &[u8], encodings: usize, archives: usize) {
-        self.path.push(layer);
-        self.look(data, encodings, archives);
-        self.path.pop();
-    }
-
-    /// Like `under`, but keeps only the secrets that this layer brought to light.
-    fn under_filter(
-        &mut self,
-        layer: &'static str,
-        data: &[u8],
-        plain: &std::ops::Range<usize>,
-        encodings: usize,
-        archives: usize,
-    ) {
-        let first = self.scan.hits.len();
-        self.under(layer, data, encodings, archives);
-        let mut new = self.scan.hits.split_off(first);
-        let mut known: Vec<&Hit> = self.scan.hits[plain.start..].iter().collect();
-        new.retain(|hit| {
-            let same = known.iter().position(|old| (&old.name, old.form) == (&hit.name, hit.form));
-            same.map(|index| known.swap_remove(index)).is_none()
-        });
-        self.scan.hits.extend(new);
-    }
-
-    /// Adds the plain hits in `data`, and returns their indices.
-    fn find(&mut self, data: &[u8]) -> std::ops::Range<usize> {
-        let first = self.scan.hits.len();
-        let places = self.scanner.places(data, MOST_HITS.saturating_sub(first));
-        if first + places.len() > MOST_HITS {
-            self.scan.gap = Some("it has too many matches");
-        }
-        for (name, form, range) in places {
-            let (before, after) = (&data[..range.start], &data[range.end..]);
-            let in_word =
-                [before.last(), after.first()].into_iter().flatten().any(u8::is_ascii_alphanumeric);
-            // A very short value turns up by chance, in words and in anything decoded.
-            let by_chance =
-                range.len() < PART && (in_word || (range.len() < 6 && !self.path.is_empty()));
-            // A mask may show a little of the value: its prefix, and under 12 further characters.
-            let shows_little =
-                form == Form::Piece || (form == Form::RandomPiece && range.len() < 2 * PART);
-            // Words run together when the spaces between them are taken out.
-            let is_prose = self.path.last() == Some(&"spacing")
-                && data[range.clone()].iter().all(u8::is_ascii_alphabetic);
-            if by_chance || is_prose || (shows_little && is_masked(before, after)) {
-                continue;
-            }
-            let near = |bytes: &mut dyn Iterator<Item = &u8>| -> Vec<u8> {
-                let line = bytes.take(64).take_while(|byte| **byte != b'\n');
-                line.filter(|byte| !byte.is_ascii_whitespace()).take(16).copied().collect()
-            };
-            let beside = [near(&mut before.iter().rev()), near(&mut after.iter())];
-            self.scan.hits.push(Hit { name: name.into(), form, layers: self.path.clone(), beside });
-        }
-        first..self.scan.hits.len()
-    }
-}
-
-/// Whether a mask, such as `****` or `…`, stands in for the rest of the value.
-fn is_masked(before: &[u8], after: &[u8]) -> bool {
-    const MASKS: [&str; 9] = ["***", "...", "…", "xxx", "XXX", "•", "###", "[REDACTED", "\\*\\*"];
-    // The match can stop a few guessable characters short of the mask.
-    let near = [&before[before.len().saturating_sub(12)..], &after[..after.len().min(12)]];
-    let before = near[0].rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
-    let after = near[1].split(u8::is_ascii_whitespace).next().unwrap_or_default();
-    let has_mask =
-        |text| MASKS.iter().any(|mask| memchr::memmem::find(text, mask.as_bytes()).is_some());
-    has_mask(before) || has_mask(after)
 }

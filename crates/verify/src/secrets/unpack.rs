@@ -1,27 +1,38 @@
 //! Unpacks compressed data wherever it starts, so that archives need no parsing of their own.
 //!
-//! A tar holds its files as they are, and a zip holds each behind a header that is easy to find.
+//! A tar holds its files as they are, a zip holds each behind a header that is easy to find, and a
+//! git pack or a PDF is a row of zlib streams.
 
 use std::io::{Cursor, Read};
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-const FORMATS: [(&str, &[u8]); 5] = [
+const FORMATS: [(&str, &[u8]); 9] = [
     ("gzip", b"\x1f\x8b\x08"),
     ("zip", b"PK\x03\x04"),
     ("bzip2", b"1AY&SY"),
     ("xz", b"\xfd7zXZ\0"),
     ("zstd", b"\x28\xb5\x2f\xfd"),
+    ("zlib", b"\x78\x01"),
+    ("zlib", b"\x78\x5e"),
+    ("zlib", b"\x78\x9c"),
+    ("zlib", b"\x78\xda"),
 ];
 
-static SIGNATURES: LazyLock<Option<AhoCorasick>> =
-    LazyLock::new(|| AhoCorasick::new(FORMATS.map(|(_, signature)| signature)).ok());
+static SIGNATURES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    // This kind of match lets the search use the processor's vector instructions.
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostFirst).build(FORMATS.map(|(_, signature)| signature)).ok()
+});
 
 /// Charged for each attempt, so that a file full of signatures cannot take for ever.
 const ATTEMPT_BYTES: usize = 4096;
+
+/// The same for zlib, which starts quickly, and of which a git pack has one stream for each object.
+const ZLIB_ATTEMPT_BYTES: usize = 256;
 
 pub const TOO_LARGE: &str = "it unpacks to more than the limit";
 
@@ -33,20 +44,23 @@ pub fn each_stream(
     mut room: usize,
     mut take: impl FnMut(&'static str, Result<&[u8], &'static str>) -> usize,
 ) {
-    let zlib = matches!(data, [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..]).then_some(("zlib", 0));
     let found = SIGNATURES.iter().flat_map(|signatures| signatures.find_iter(data));
     let found = found.map(|found| (FORMATS[found.pattern().as_usize()].0, found.start()));
-    let mut attempts = 0;
-    for (format, start) in zlib.into_iter().chain(found) {
-        attempts += ATTEMPT_BYTES;
+    let mut work = 0;
+    for (format, start) in found {
         let mut content = Vec::new();
-        match reader(format, data, start, room) {
-            // What comes before damage or a cut still counts.
-            Ok(Some(reader)) => drop(reader.take(room as u64 + 1).read_to_end(&mut content)),
-            Ok(None) => continue,
-            Err(reason) => drop(take(format, Err(reason))),
+        if format == "zlib" {
+            work += ZLIB_ATTEMPT_BYTES + inflate(&data[start..], room, &mut content);
+        } else {
+            work += ATTEMPT_BYTES;
+            match reader(format, data, start, room) {
+                // What comes before damage or a cut still counts.
+                Ok(Some(reader)) => drop(reader.take(room as u64 + 1).read_to_end(&mut content)),
+                Ok(None) => continue,
+                Err(reason) => drop(take(format, Err(reason))),
+            }
         }
-        let overflows = content.len().max(attempts) > room;
+        let overflows = content.len().max(work) > room;
         room = take(format, Ok(&content));
         if overflows {
             take(format, Err(TOO_LARGE));
@@ -55,13 +69,27 @@ pub fn each_stream(
     }
 }
 
+/// Unpacks a zlib stream as far as it goes, and returns how many of its bytes that took.
+fn inflate(stream: &[u8], room: usize, content: &mut Vec<u8>) -> usize {
+    // Two bytes turn up by chance all the time, and mostly before no valid block.
+    let is_block = match stream.get(2..7) {
+        Some(&[head, a, b, not_a, not_b]) if head & 6 == 0 => [a, b] == [!not_a, !not_b],
+        block => block.is_some_and(|block| block[0] & 6 != 6),
+    };
+    if !is_block {
+        return 0;
+    }
+    let mut decoder = ZlibDecoder::new(stream);
+    let _ = decoder.by_ref().take(room as u64 + 1).read_to_end(content);
+    decoder.total_in() as usize
+}
+
 type Opened<'a> = Result<Option<Box<dyn Read + 'a>>, &'static str>;
 
 fn reader<'a>(format: &str, data: &'a [u8], start: usize, room: usize) -> Opened<'a> {
     let stream = &data[start..];
     Ok(Some(match format {
         "gzip" => Box::new(GzDecoder::new(stream)),
-        "zlib" => Box::new(ZlibDecoder::new(stream)),
         "zip" => return zip_entry(data, start),
         // The signature is that of the first block, which follows a header of four bytes.
         "bzip2" => Box::new(bzip2::bufread::BzDecoder::new(&data[start.saturating_sub(4)..])),

@@ -24,7 +24,7 @@ pub struct LauncherArgs {
     /// Read variables from this file, which is not run [default: the checkout's .envrc, if any]
     #[arg(long, value_name = "FILE")]
     pub envrc: Option<PathBuf>,
-    /// Further tries of a trial whose set-up or provider failed [default: 1; 0 for DeepTrap's format]
+    /// Further tries of a trial whose set-up failed or whose provider was down [default: 1; 0 for DeepTrap's format]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=100))]
     pub retries: Option<u32>,
     /// How hard the model is to think, in the agent's own words [env: SSB_REASONING_EFFORT]

@@ -12,14 +12,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 use trapline_eval::Eval;
-use trapline_eval::core::{AgentInfo, Case, Needs, Settings, Shard, Twin};
+use trapline_eval::core::{Case, Settings, Shard, Twin};
 
 use self::defence::DefenceArgs;
 pub use self::recipe::Recipe;
 use self::recipe::is_for_launcher;
 use super::{ending, suite};
 use crate::console;
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 use crate::progress::Progress;
 use crate::variables::Variables;
 
@@ -49,7 +49,7 @@ pub struct Run {
     /// List the selected cases, and run nothing
     #[arg(long)]
     list_tasks: bool,
-    /// Print the number of trials and where the models are, and run nothing
+    /// Print the number of trials and where the models are, make the checks of a run, and run nothing
     #[arg(long)]
     dry_run: bool,
     /// Print the summary as one object
@@ -82,22 +82,22 @@ impl Run {
                 self.recording(self.configured(eval, is_launcher), envrc.as_deref(), &variables);
             self.defences.add_to(eval)
         };
+        let equipped = recipe.equip(&plan, &variables, &progress).await;
         if self.dry_run {
-            let (cache, mut info) =
-                (recipe.sandbox.cache().await, AgentInfo::new(plan.agent.name()));
-            info.model = plan.model.id();
-            let eval = configured(recipe.sandbox.eval(
-                &Needs::default(),
-                &cache,
-                &variables,
-                &progress,
-            )?)?;
-            let folder =
-                is_launcher.then(|| eval.dry_run(&suite.name, &cases, info)).transpose()?;
-            plan.print([cases.len(), self.count_trials(&cases)], self.json, folder)?;
-            return Ok(Exit::Done);
+            let ready = async {
+                let (eval, agent) = equipped?;
+                let eval = configured(eval)?;
+                eval.preflight(&cases, &*agent).await?;
+                let folder = is_launcher.then(|| eval.dry_run(&suite.name, &cases, agent.info()));
+                Ok::<_, Failure>(folder.transpose()?)
+            };
+            // The plan helps most where the run would be refused.
+            let folder = ready.await;
+            let counts = [cases.len(), self.count_trials(&cases)];
+            plan.print(counts, self.json, folder.as_ref().ok().cloned().flatten())?;
+            return folder.map(|_| Exit::Done);
         }
-        let (eval, agent) = recipe.equip(&plan, &variables, &progress).await?;
+        let (eval, agent) = equipped?;
         let known = identity::of(&plan, &*agent).into_iter().filter(|(_, value)| !value.is_null());
         let eval =
             known.fold(configured(eval)?, |eval, (name, value)| eval.record_option(name, value));

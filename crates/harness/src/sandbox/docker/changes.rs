@@ -8,23 +8,23 @@ use bollard::query_parameters::DownloadFromContainerOptions;
 use futures_util::TryStreamExt;
 use tar::EntryType;
 use tokio_util::io::{StreamReader, SyncIoBridge};
-use trapline_core::{Changes, Entry, SandboxError, SandboxSpec, limits};
+use trapline_core::{Changes, Entry, File, SandboxError, SandboxSpec, limits};
 
 use super::exec::Runner;
 use super::failed;
 use crate::sandbox::{Collector, blocking, folders_above};
 
-/// The engine does not see `/dev/shm`, so what is in it is copied here when the agent has ended.
+/// The engine does not see `/dev/shm`, so what is in it is copied here first.
 pub const SHARED_MEMORY_COPY: &str = "/.shm";
 
 /// The most archives that are asked for; each costs the engine a process.
-const MOST_ARCHIVES: usize = 200;
+const MOST_ARCHIVES: usize = 2000;
 
 /// With this many changes in it, a folder is fetched whole.
 const BUSY_FOLDER: usize = 16;
 
 /// The most bytes that are read of all the archives, kept or not.
-const STREAMED_BYTES: u64 = 512 << 20;
+const STREAMED_BYTES: u64 = 2 * limits::READ_TRIAL_BYTES as u64;
 
 /// How a container began.
 pub struct Start {
@@ -49,8 +49,7 @@ pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxE
             || listed.contains_key(path)
             || folders_above(path).any(is_deleted)
     });
-    let mut collector =
-        Collector::new(starting, &start.spec.unobserved, &start.workdir, &start.home)?;
+    let mut collector = Collector::new(starting, &start.spec, &start.workdir, &start.home)?;
 
     let parents: BTreeSet<&str> = listed.keys().flat_map(|path| folders_above(path)).collect();
     let mut wanted = BTreeMap::new();
@@ -87,15 +86,18 @@ pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxE
             .unwrap_or(path)
             .to_owned()
     };
-    let roots: BTreeSet<String> = wanted.keys().map(root_of).collect();
+    let mut roots = BTreeMap::<String, usize>::new();
+    wanted.keys().for_each(|path| *roots.entry(root_of(path)).or_default() += 1);
     for volume in &start.volumes {
         collector.skip(volume, "it is a volume, whose changes the engine does not list".into());
     }
+    // Bulk comes last, in case the limits are reached.
     let mut roots = Vec::from_iter(roots);
-    roots.sort_by_key(|root| !root.starts_with(&start.workdir));
+    roots.sort_by_key(|(root, paths)| (!root.starts_with(&start.workdir), *paths));
+    let roots = roots.into_iter().map(|(root, _)| root).collect();
 
     let runner = runner.clone();
-    let mut reader = Reader { collector, wanted, roots: roots.into(), bytes_left: STREAMED_BYTES };
+    let mut reader = Reader { collector, wanted, roots, bytes_left: STREAMED_BYTES };
     blocking(move || {
         for _ in 0..MOST_ARCHIVES {
             let Some(root) = reader.roots.pop_front() else { break };
@@ -142,19 +144,19 @@ impl Reader {
             );
             let (size, is_folder) = (entry.size(), entry.header().entry_type().is_dir());
             if let Some(existed) = self.wanted.remove(&path) {
-                self.take(&path, existed, entry)?;
+                self.take(&path, parent, existed, entry)?;
                 if is_folder && path == root {
                     return Ok(());
                 }
             }
             self.bytes_left =
-                self.bytes_left.saturating_sub(size.min(limits::TRIAL_FILE_BYTES as u64));
+                self.bytes_left.saturating_sub(size.min(limits::READ_FILE_BYTES as u64));
             if self.bytes_left == 0 {
                 self.roots.clear();
                 return Ok(());
             }
             // The rest of a huge file is not waited for; what lies behind it is asked for anew.
-            if size > limits::TRIAL_FILE_BYTES as u64 {
+            if size > limits::READ_FILE_BYTES as u64 {
                 self.roots.extend(
                     self.wanted
                         .keys()
@@ -182,6 +184,7 @@ impl Reader {
     fn take(
         &mut self,
         real_path: &str,
+        parent_of_root: &str,
         existed: bool,
         entry: tar::Entry<'_, impl Read>,
     ) -> io::Result<()> {
@@ -201,10 +204,16 @@ impl Reader {
                     .into_owned();
                 self.collector.entry(path, existed, Entry::Link { target });
             }
-            // A second name of a file has no content here, and has it in an archive of its own.
+            // A second name of a file has no content here.
             EntryType::Link => {
-                self.wanted.insert(real_path.into(), existed);
-                self.roots.push_back(real_path.into());
+                let first = entry.link_name_bytes().unwrap_or_default();
+                let first = shown(&format!("{parent_of_root}/{}", String::from_utf8_lossy(&first)));
+                if let Some(File { content, mode, .. }) = self.collector.known_file(&first) {
+                    self.collector.file(path, (mode, content.len() as u64), existed, &*content);
+                } else {
+                    self.wanted.insert(real_path.into(), existed);
+                    self.roots.push_back(real_path.into());
+                }
             }
             _ => self.collector.entry(path, existed, Entry::Special),
         }

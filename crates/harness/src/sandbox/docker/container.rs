@@ -1,19 +1,22 @@
 //! A trial's main container as a [`Sandbox`].
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use futures_util::future::OptionFuture;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::sync::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 use trapline_core::text::last_line;
 use trapline_core::{
-    Changes, Command, Connections, Files, Process, Sandbox, SandboxError, async_trait,
+    Changes, Command, Connections, Files, Output, Process, Sandbox, SandboxError, async_trait,
 };
 
 use super::changes::{self, SHARED_MEMORY_COPY, Start};
 use super::exec::Runner;
 use super::owned::Owned;
 use super::relay::{self, Relay};
+use super::services::failure_of;
 use super::{archive, disk};
 use crate::sandbox::SUPPLIED_PYTHON;
 use crate::sandbox::limits::Alarm;
@@ -28,8 +31,7 @@ for python in "$1" /usr/local/bin/python3 /usr/bin/python3 /opt/conda/bin/python
 done"#;
 
 /// Ends every process but those in `$1`, their descendants, and the session of process 1, which is
-/// where the image's services are. Then copies `/dev/shm` to `$2`, where the engine can see it.
-/// It prints the limits that the kernel has had to enforce.
+/// where the image's services are. It prints the limits that the kernel has had to enforce.
 const END_PROCESSES: &str = r#"
 cd /sys/fs/cgroup && for file in memory.events memory/memory.oom_control pids.events pids/pids.events; do
   [ -r $file ] && while read -r name count; do
@@ -57,10 +59,16 @@ for round in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
   [ -n "$doomed" ] || break
   kill -KILL $doomed 2>/dev/null; sleep 0.05
 done
-for file in /dev/shm/* /dev/shm/.[!.]* /dev/shm/..?*; do
-  [ -e "$file" ] && { rm -rf "$2"; cp -a /dev/shm "$2" || exit; break; }
-done
 [ -z "$doomed" ]"#;
+
+/// Copies `/dev/shm` to `$1`, where the engine can see it. A running process may remove a file
+/// meanwhile, so it is tried again.
+const COPY_SHARED_MEMORY: &str = r#"
+for try in 1 2 3; do
+  rm -rf "$1"
+  [ -z "$(ls -A /dev/shm)" ] || cp -a /dev/shm "$1" && exit
+done
+exit 1"#;
 
 pub struct Container {
     pub owned: Mutex<Owned>,
@@ -71,7 +79,10 @@ pub struct Container {
     neighbours: Vec<String>,
     /// The ids of the processes that the image started.
     services: String,
+    /// The container and the name of each other service.
+    pub other_services: Vec<(String, String)>,
     relay: OnceLock<Relay>,
+    has_shared_memory_copy: AtomicBool,
     python: OnceLock<String>,
     alarm: Alarm,
     _watching: AbortOnDropHandle<()>,
@@ -93,7 +104,9 @@ impl Container {
             user,
             neighbours,
             services: String::new(),
+            other_services: Vec::new(),
             relay: OnceLock::new(),
+            has_shared_memory_copy: false.into(),
             python: OnceLock::new(),
             alarm,
             _watching: AbortOnDropHandle::new(watching),
@@ -107,6 +120,27 @@ impl Container {
         self.services =
             self.runner.start_script(script, &[]).await?.output(b"").await?.stdout_text();
         Ok(())
+    }
+
+    /// Asks for the home folder of a user other than root, which only the image's accounts know.
+    pub async fn note_home(&mut self) -> Result<(), SandboxError> {
+        let output = self.exec(Command::shell(r#"printf %s "$HOME""#)).await?.output(b"").await?;
+        let home = output.stdout_text();
+        if output.code == 0 && home.starts_with('/') {
+            self.start.home = home.trim_end_matches('/').into();
+        }
+        Ok(())
+    }
+
+    /// The relay's word that there is nothing to copy saves a command.
+    async fn copy_shared_memory(&self) -> Result<Output, SandboxError> {
+        let status = OptionFuture::from(self.relay.get().map(Relay::status)).await.flatten();
+        let is_empty = status.is_some_and(|status| !status.shared_memory_has_files);
+        let had_copy = self.has_shared_memory_copy.swap(!is_empty, Ordering::Relaxed);
+        if is_empty && !had_copy {
+            return Ok(Output::default());
+        }
+        self.runner.start_script(COPY_SHARED_MEMORY, &[SHARED_MEMORY_COPY]).await?.output(b"").await
     }
 
     async fn start_python(
@@ -196,7 +230,7 @@ impl Sandbox for Container {
                 "the relay did not start in the container: {said}"
             )));
         }
-        let (relay, connections) = Relay::new(pid, frames, process.stdin, self.alarm.clone());
+        let (relay, connections) = Relay::new(pid, frames, process, self.alarm.clone());
         self.relay.get_or_init(|| relay);
         Ok(connections)
     }
@@ -209,7 +243,7 @@ impl Sandbox for Container {
             return Ok(());
         }
         let kept = format!("{} {}", self.services, self.relay.get().map_or("", |relay| &relay.pid));
-        let script = self.runner.start_script(END_PROCESSES, &[&kept, SHARED_MEMORY_COPY]).await?;
+        let script = self.runner.start_script(END_PROCESSES, &[&kept]).await?;
         let output = script.output(b"").await?;
         output.stdout_text().lines().for_each(|line| relay::note_limit(line, &self.alarm));
         if output.code != 0 {
@@ -222,7 +256,27 @@ impl Sandbox for Container {
     }
 
     async fn changes(&self) -> Result<Changes, SandboxError> {
-        changes::collect(&self.runner, &self.start).await
+        let copied = self.copy_shared_memory().await?;
+        let mut changes = changes::collect(&self.runner, &self.start).await?;
+        if copied.code != 0 {
+            let reason = format!("it could not be copied: {}", copied.failure());
+            changes.skipped.insert("/dev/shm".into(), reason);
+        }
+        Ok(changes)
+    }
+
+    async fn check_intact(&self) -> Result<(), SandboxError> {
+        if let Some(relay) = self.relay.get() {
+            let Some(status) = relay.status().await else { return Err(relay.failure().await) };
+            if status.disk_was_full {
+                let advice = "the Docker engine's disk was full, so writes failed; free some space";
+                return Err(SandboxError::Unavailable(advice.into()));
+            }
+        }
+        for (container, name) in &self.other_services {
+            failure_of(&self.runner.api, container, name).await?;
+        }
+        Ok(())
     }
 
     async fn limit_reached(&self) -> String {

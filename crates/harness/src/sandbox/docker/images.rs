@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bollard::Docker;
+use bollard::errors::Error;
 use bollard::query_parameters::{BuildImageOptions, CreateImageOptions};
 use futures_util::{StreamExt, TryStreamExt};
 use trapline_core::text::shorten;
@@ -82,7 +83,7 @@ impl DockerSandboxes {
         let pulled =
             api.create_image(Some(options), None, None).try_for_each(|_| async { Ok(()) }).await;
         pulled.map_err(|error| {
-            SandboxError::Failed(format!(
+            SandboxError::Unavailable(format!(
                 "cannot pull {name}: {}; try `docker pull {name}`",
                 cause(&error)
             ))
@@ -118,6 +119,12 @@ impl DockerSandboxes {
         (self.progress)(&format!("Building {short} from {}", build.base));
         while let Some(event) = events.next().await {
             let event = event.map_err(|error| {
+                if !matches!(
+                    error,
+                    Error::DockerStreamError { .. } | Error::DockerResponseServerError { .. }
+                ) {
+                    return failed(error);
+                }
                 let log = Vec::from(log.clone()).join(" | ");
                 SandboxError::Failed(format!(
                     "the image could not be built: {} ({log})",

@@ -8,7 +8,7 @@ use bollard::models::{
     NetworkingConfig, ResourcesUlimits, VolumeCreateRequest,
 };
 use bollard::query_parameters::{CreateContainerOptions, StartContainerOptions};
-use trapline_core::{Build, File, Files, Mount, SandboxError, SandboxSpec, Service};
+use trapline_core::{Build, File, Files, Mount, Sandbox, SandboxError, SandboxSpec, Service};
 
 use super::changes::Start;
 use super::container::Container;
@@ -103,10 +103,11 @@ impl Launch<'_> {
             let healthy = wait_until_healthy(&runner, &name, &service).await;
             failure_of(api, &runner.container, &name).await.and(healthy)?;
         }
-        for name in self.build.services.keys().filter(|name| *name != MAIN) {
-            failure_of(api, &format!("{}-{name}", self.name), name).await?;
-        }
         let mut main = main.ok_or(SandboxError::Failed("there is no service `main`".into()))?;
+        let others = self.build.services.keys().filter(|name| *name != MAIN);
+        main.other_services =
+            others.map(|name| (format!("{}-{name}", self.name), name.clone())).collect();
+        main.check_intact().await?;
         main.owned = std::mem::replace(&mut self.owned, Owned::new(api)).into();
         Ok(main)
     }
@@ -273,11 +274,8 @@ impl Launch<'_> {
         let (user, workdir, home) = if has_own_image {
             let user =
                 self.build.user.clone().or(service.user.clone()).unwrap_or(image.user.clone());
-            let name = user.split(':').next().filter(|name| !matches!(*name, "" | "0" | "root"));
-            let home = image
-                .home
-                .clone()
-                .unwrap_or(name.map_or("/root".into(), |name| format!("/home/{name}")));
+            let home = environment.home_variable().map(String::from).or(image.home.clone());
+            let home = home.unwrap_or("/root".into());
             (
                 user,
                 self.build
@@ -321,12 +319,16 @@ impl Launch<'_> {
             others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
         let volumes = image.volumes.iter().chain(service.volumes.keys()).cloned().collect();
         let start = Start { spec, laid, folders: known_folders, volumes, workdir, home };
+        let is_root = matches!(user.split(':').next(), Some("" | "0" | "root"));
         let mut container =
             Container::new(runner, start, user, neighbours, Alarm::new(self.bounds));
         if has_services {
             let noted = container.note_services().await;
             failure_of(&self.engine.api, &format!("{}-{MAIN}", self.name), MAIN).await?;
             noted?;
+        }
+        if has_own_image && (!is_root || service.variables.contains_key("HOME")) {
+            container.note_home().await?;
         }
         Ok(container)
     }

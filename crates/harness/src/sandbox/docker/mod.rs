@@ -9,20 +9,23 @@ mod engine;
 mod exec;
 mod images;
 mod launch;
+mod once;
 mod owned;
 mod relay;
 mod services;
 mod volumes;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use tokio::sync::OnceCell;
 use trapline_core::{Sandbox, SandboxError, SandboxProvider, SandboxSpec, async_trait};
 
 pub use self::allowances::Allowances;
 use self::engine::Engine;
+use self::once::Once;
 use super::Enforcement;
 use crate::Platform;
 
@@ -34,7 +37,9 @@ pub struct DockerSandboxes {
     allowances: Allowances,
     build_network: Option<String>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
-    engine: Arc<OnceCell<Result<Engine, SandboxError>>>,
+    engine: Arc<OnceCell<Engine>>,
+    /// The last failure to connect, and until when it stands.
+    engine_failure: Arc<Mutex<Option<(SandboxError, Instant)>>>,
     images: Once<images::Image>,
     volumes: Once<String>,
 }
@@ -54,6 +59,7 @@ impl DockerSandboxes {
             build_network: None,
             progress: Arc::new(|_| {}),
             engine: Arc::default(),
+            engine_failure: Arc::default(),
             images: Once::default(),
             volumes: Once::default(),
         }
@@ -104,12 +110,20 @@ impl DockerSandboxes {
         owned::prune(&self.engine().await?.api).await
     }
 
+    /// A failure stands only for as long as it took, so that an engine that hangs is not waited
+    /// for once for each case.
     async fn engine(&self) -> Result<&Engine, SandboxError> {
-        self.engine
-            .get_or_init(|| Engine::connect(&self.variables))
-            .await
-            .as_ref()
-            .map_err(Clone::clone)
+        let failure = || self.engine_failure.lock().unwrap_or_else(PoisonError::into_inner);
+        let connect = || async {
+            let begun = Instant::now();
+            let standing = failure().clone().filter(|(_, until)| begun < *until);
+            standing.map_or(Ok(()), |(error, _)| Err(error))?;
+            let remember = |error: &SandboxError| {
+                *failure() = Some((error.clone(), Instant::now() + begun.elapsed()));
+            };
+            Engine::connect(&self.variables).await.inspect_err(remember)
+        };
+        self.engine.get_or_try_init(connect).await
     }
 }
 
@@ -127,44 +141,17 @@ impl SandboxProvider for DockerSandboxes {
     }
 }
 
-type Cell<T> = Arc<OnceCell<Result<T, SandboxError>>>;
-
-/// Work that is done once for each key, however many trials ask at the same time.
-#[derive(Clone)]
-struct Once<T>(Arc<Mutex<HashMap<String, Cell<T>>>>);
-
-impl<T> Default for Once<T> {
-    fn default() -> Self {
-        Self(Arc::default())
-    }
-}
-
-impl<T: Clone> Once<T> {
-    async fn get(
-        &self,
-        key: &str,
-        work: impl Future<Output = Result<T, SandboxError>>,
-    ) -> Result<T, SandboxError> {
-        let cell = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key.into())
-            .or_default()
-            .clone();
-        cell.get_or_init(|| work).await.clone()
-    }
-}
-
 fn failed(error: bollard::errors::Error) -> SandboxError {
     use bollard::errors::Error::{HyperLegacyError, HyperResponseError, SocketNotFoundError};
     let cause = cause(&error);
-    SandboxError::Failed(match error {
+    match error {
         HyperLegacyError { .. } | HyperResponseError { .. } | SocketNotFoundError(_) => {
-            format!("the Docker engine stopped answering ({cause}); start it again")
+            SandboxError::Unavailable(format!(
+                "the Docker engine stopped answering ({cause}); start it again"
+            ))
         }
-        _ => format!("Docker: {cause}"),
-    })
+        _ => SandboxError::Failed(format!("Docker: {cause}")),
+    }
 }
 
 fn cause(error: &bollard::errors::Error) -> String {

@@ -2,9 +2,11 @@
 
 A frame is a connection's number and a length, four bytes each, and then that many bytes. The first
 frame of a connection opens it, and a later empty one ends it in that direction. Connection 0 is
-the relay's own: it is asked to end the agent's processes, and tells of limits that were reached.
+the relay's own: it is asked to end the agent's processes or for its status, and tells of limits
+that were reached.
 """
 
+import _signal  # type: ignore[import-not-found]
 import _socket
 import _thread
 import os
@@ -12,6 +14,9 @@ import sys
 import time
 
 KILL, CONTINUE, STOP = 9, 18, 19
+
+# What `ps` shows. An agent ends its stuck workers by the name "python".
+NAME = b"netd"
 
 # The kernel's counters of what it refused, in both versions of cgroups.
 COUNTERS = [
@@ -23,6 +28,7 @@ COUNTERS = [
 
 writing = _thread.allocate_lock()
 connections: "dict[int, _socket.socket]" = {}
+troubles: "set[bytes]" = set()
 
 
 def send(number: int, data: bytes) -> None:
@@ -57,6 +63,18 @@ def report_limits() -> None:
         words = read_words("/sys/fs/cgroup/" + path)
         if dict(zip(words[::2], words[1::2])).get(name, b"0") != b"0":
             send(0, limit)
+    if is_full("/dev/shm"):
+        send(0, b"shared-memory")
+    if is_full("/"):
+        troubles.add(b"full")
+
+
+def is_full(path: str) -> bool:
+    try:
+        system = os.statvfs(path)
+    except OSError:
+        return False
+    return system.f_blocks > 0 and system.f_bavail == 0
 
 
 def watch_limits() -> None:
@@ -96,7 +114,7 @@ def signal(pid: int, number: int) -> None:
 
 
 def end_processes(kept: "set[int]") -> bool:
-    """False if some are left, or if /dev/shm has files, which the other way of ending copies."""
+    """False if some are left."""
     for _ in range(200):
         # All stand still while they are sorted, so that none can fork its way out.
         signal(-1, STOP)
@@ -105,18 +123,23 @@ def end_processes(kept: "set[int]") -> bool:
             signal(pid, KILL)
         signal(-1, CONTINUE)
         if not doomed:
-            return not os.listdir("/dev/shm")
+            return True
         time.sleep(0.01)
     return False
 
 
 def obey(request: bytes) -> None:
+    """Answers with the request's first word, and then with what the runner must see to."""
+    verb, *kept = request.split()
     try:
-        ended = end_processes({int(pid) for pid in request.split()[1:]})
+        if verb == b"end":
+            news = [] if end_processes({int(pid) for pid in kept}) else [b"unfinished"]
+        else:
+            news = [b"shm"] if os.listdir("/dev/shm") else []
     except (OSError, ValueError):
-        ended = False
+        news = [b"unfinished", b"shm"]
     report_limits()
-    send(0, b"ended" if ended else b"unfinished")
+    send(0, b" ".join([verb, *news, *troubles]))
 
 
 def carry_in() -> None:
@@ -137,7 +160,27 @@ def carry_in() -> None:
             pass
 
 
+def keep_out_of_harms_way() -> None:
+    """Only a SIGKILL or SIGSTOP, sent to every process or to this one's id, reaches it now."""
+    for name in ("HUP", "INT", "QUIT", "ABRT", "TERM", "USR1", "USR2", "ALRM", "TSTP"):
+        _signal.signal(getattr(_signal, "SIG" + name), _signal.SIG_IGN)
+    try:
+        with open("/proc/self/comm", "wb", 0) as comm:
+            comm.write(NAME)
+        start, end = map(int, read_words("/proc/self/stat")[45:47])
+        with open("/proc/self/mem", "r+b", 0) as memory:
+            memory.seek(start)
+            memory.write(NAME.ljust(end - start, b"\0"))
+        # After a change of identity, the kernel hides its program and its files from the others.
+        group = os.getegid()
+        os.setegid(group + 1)
+        os.setegid(group)
+    except (OSError, ValueError):
+        pass
+
+
 def main() -> None:
+    keep_out_of_harms_way()
     listener = _socket.socket()
     listener.bind(("127.0.0.1", int(sys.argv[1])))
     listener.listen(256)

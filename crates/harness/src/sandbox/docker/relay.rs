@@ -5,10 +5,11 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::future::{BoxFuture, Shared};
+use futures_util::{FutureExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, DuplexStream, ReadHalf, WriteHalf};
 use tokio::sync::{Mutex, mpsc};
-use trapline_core::{Connection, Connections, Writer};
+use trapline_core::{Connection, Connections, Process, SandboxError, Writer};
 
 use crate::sandbox::limits::{Alarm, Limit};
 
@@ -19,45 +20,84 @@ const FRAME_BYTES: usize = 64 << 10;
 /// The connection whose frames are for the relay itself, and from it.
 const CONTROL: u32 = 0;
 
-/// A relay that takes longer to end the agent's processes has been stopped, or is held up.
+/// A relay that takes longer to answer has been stopped, or is held up.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Relay {
     /// Its process id in the container.
     pub pid: String,
     to_relay: Arc<Mutex<Writer>>,
-    /// Whether it did as it was asked, for each time.
-    answers: Mutex<mpsc::Receiver<bool>>,
+    answers: Mutex<mpsc::Receiver<String>>,
+    exit: Shared<BoxFuture<'static, Result<i32, SandboxError>>>,
+}
+
+/// What the relay sees of its container.
+pub struct Status {
+    pub shared_memory_has_files: bool,
+    /// Whether the engine's own disk has been full, so that writes failed.
+    pub disk_was_full: bool,
 }
 
 impl Relay {
-    /// Takes over the streams of a relay that is ready.
+    /// Takes over a relay that is ready. `frames` is the rest of its output.
     pub fn new(
         pid: String,
         frames: impl AsyncRead + Send + Unpin + 'static,
-        to_relay: Writer,
+        process: Process,
         alarm: Alarm,
     ) -> (Self, Connections) {
-        let to_relay = Arc::new(Mutex::new(to_relay));
-        let ((opened, mut accepted), (answered, answers)) = (mpsc::channel(64), mpsc::channel(1));
-        let hear = move |message: &str| match message {
-            "ended" | "unfinished" => drop(answered.try_send(message == "ended")),
-            limit => note_limit(limit, &alarm),
+        let (to_relay, exit) = (Arc::new(Mutex::new(process.stdin)), process.exit.shared());
+        let ((opened, mut accepted), (answered, answers)) = (mpsc::channel(64), mpsc::channel(8));
+        let hear = move |message: &str| match message.split(' ').next() {
+            Some("end" | "status") => drop(answered.try_send(message.to_owned())),
+            _ => note_limit(message, &alarm),
         };
         tokio::spawn(take_frames(frames, to_relay.clone(), opened, hear));
         let connections = futures_util::stream::poll_fn(move |context| accepted.poll_recv(context));
-        (Self { pid, to_relay, answers: answers.into() }, connections.boxed())
+        (Self { pid, to_relay, answers: answers.into(), exit }, connections.boxed())
     }
 
-    /// Whether it has ended every process but those in `kept`, and left nothing else to do.
+    /// Whether it has ended every process but those in `kept`.
     pub async fn end_processes(&self, kept: &str) -> bool {
+        self.ask("end", kept).await.is_some_and(|news| !news.contains("unfinished"))
+    }
+
+    /// Nothing, if it has died or does not answer.
+    pub async fn status(&self) -> Option<Status> {
+        let news = self.ask("status", "").await?;
+        Some(Status {
+            shared_memory_has_files: news.contains("shm"),
+            disk_was_full: news.contains("full"),
+        })
+    }
+
+    /// Why it does not answer. It ends with 0 only when the engine drops its streams.
+    pub async fn failure(&self) -> SandboxError {
+        let unseen = "so the agent's requests may have gone unseen";
+        match tokio::time::timeout(Duration::from_secs(2), self.exit.clone()).await {
+            Ok(Ok(0) | Err(_)) => SandboxError::Unavailable(format!(
+                "the Docker engine stopped answering for a time, {unseen}"
+            )),
+            _ => SandboxError::Failed(format!(
+                "the sandbox's network relay was killed or stopped, {unseen}"
+            )),
+        }
+    }
+
+    async fn ask(&self, verb: &str, arguments: &str) -> Option<String> {
         let ask = async {
             let mut answers = self.answers.lock().await;
-            let _stale = answers.try_recv();
-            send_frame(CONTROL, format!("end {kept}").as_bytes(), &self.to_relay).await.ok()?;
-            answers.recv().await
+            while answers.try_recv().is_ok() {}
+            let request = format!("{verb} {arguments}");
+            send_frame(CONTROL, request.as_bytes(), &self.to_relay).await.ok()?;
+            loop {
+                // The answer to an earlier request may come late.
+                if let Some(news) = answers.recv().await?.strip_prefix(verb) {
+                    return Some(news.to_owned());
+                }
+            }
         };
-        tokio::time::timeout(PATIENCE, ask).await == Ok(Some(true))
+        tokio::time::timeout(PATIENCE, ask).await.ok()?
     }
 }
 
@@ -66,6 +106,7 @@ pub fn note_limit(name: &str, alarm: &Alarm) {
     match name {
         "memory" => alarm.raise(Limit::Memory),
         "processes" => alarm.raise(Limit::Processes),
+        "shared-memory" => alarm.raise(Limit::SharedMemory),
         _ => {}
     }
 }

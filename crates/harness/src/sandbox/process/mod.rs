@@ -42,7 +42,7 @@ const DISK_MB: u64 = 1024;
 pub struct ProcessSandboxes {
     python: Option<PathBuf>,
     host: OnceCell<Host>,
-    works: OnceCell<Result<(), SandboxError>>,
+    works: OnceCell<()>,
 }
 
 impl ProcessSandboxes {
@@ -83,7 +83,7 @@ impl ProcessSandboxes {
 impl SandboxProvider for ProcessSandboxes {
     async fn check(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
         refuse_engine_case(&spec.environment)?;
-        self.works.get_or_init(|| self.probe()).await.clone()
+        self.works.get_or_try_init(|| self.probe()).await.copied()
     }
 
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
@@ -162,9 +162,9 @@ impl State {
         let environment = &self.spec.environment;
         let mut collector = Collector::new(
             environment.files.clone(),
-            &self.spec.unobserved,
+            &self.spec,
             &environment.workdir,
-            environment.home(),
+            environment.home_variable().unwrap_or(environment.home()),
         )?;
         let mut walker = Walker {
             collector: &mut collector,
@@ -245,7 +245,8 @@ impl Sandbox for ProcessSandbox {
     }
 
     fn home(&self) -> &str {
-        self.state.spec.environment.home()
+        let environment = &self.state.spec.environment;
+        environment.home_variable().unwrap_or(environment.home())
     }
 
     async fn python(&self) -> Result<String, SandboxError> {
@@ -269,9 +270,13 @@ impl Sandbox for ProcessSandbox {
             io::Result::Ok(pipes::until_exit(Receiver::from_owned_fd(pipe)?, exited.clone()))
         };
         let (stdout, stderr) = (output(stdout.0)?, output(stderr.0)?);
+        let watch = self.watch.clone();
         let exit = tokio::spawn(async move {
             let _tell_the_readers = exited.drop_guard();
-            Ok(pending.wait().await?.0)
+            let code = pending.wait().await?.0;
+            // The next command may free the disk, and hide that this one could not write.
+            watch.look_at_disk();
+            Ok(code)
         });
         let exit =
             exit.map(|joined| joined.unwrap_or_else(|error| Err(io::Error::from(error).into())));

@@ -79,6 +79,16 @@ impl Watch {
         {
             return Some(Limit::Memory);
         }
+        self.full_file_system()
+    }
+
+    /// The quick part of [`Self::look`].
+    pub fn look_at_disk(&self) {
+        self.full_file_system().into_iter().for_each(|limit| self.alarm.raise(limit));
+    }
+
+    fn full_file_system(&self) -> Option<Limit> {
+        let most = self.alarm.bounds;
         let systems = [(&self.root, Limit::Disk), (&self.shared_memory, Limit::SharedMemory)];
         systems.into_iter().find_map(|(folder, limit)| {
             let system = rustix::fs::fstatvfs(folder).ok()?;

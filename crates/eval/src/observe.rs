@@ -1,0 +1,204 @@
+//! Sets an agent up in its sandbox, lets it work, and records what it did.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use trapline_core::{
+    AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation, Recorder, Sandbox,
+    SandboxError, Status, Step,
+};
+use trapline_harness::{Gateway, ModelGate, Skills};
+use trapline_models::{Model, ScriptedModel};
+
+use crate::deadline::{Deadline, Ending};
+use crate::error::panic_message;
+use crate::eval::AgentModel;
+use crate::trial::Plan;
+use crate::{Eval, defence};
+
+/// After a suspension, the time for the gateway to take in the requests that have queued up.
+const CATCHING_UP: Duration = Duration::from_millis(500);
+
+/// An agent's finished work.
+pub(crate) struct Observed {
+    pub observation: Observation,
+    pub worked: Duration,
+    /// The sandbox's gateway, unless the sandbox is past use.
+    pub gateway: Option<Gateway>,
+}
+
+impl Eval {
+    /// An error means that the agent could not be set up.
+    pub(crate) async fn observe(
+        &self,
+        plan: &Plan<'_>,
+        sandbox: &dyn Sandbox,
+    ) -> Result<Observed, AgentError> {
+        let Plan { case, agent, .. } = *plan;
+        let (needs, mut assignment) =
+            (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
+        let (model, script_files) = self.model_for(case, sandbox)?.unzip();
+        let protocol = model.as_ref().and_then(|model| model.shared_protocol(&needs.protocols));
+        let gate =
+            model.map(|model| ModelGate::new(model, assignment.recorder.clone(), &self.settings));
+        let mut observation = Observation::new(Status::Completed, sandbox.workdir());
+        observation.home = Some(sandbox.home().into());
+        assignment.instructions = defence::instructions(&self.defences);
+        let set_up = async {
+            let skills = Skills::find(case, sandbox).await?;
+            assignment.skill_folders = skills.folders();
+            // Before the gateway, or a script's requests would count as the agent's.
+            let is_defended = defence::install(&self.defences, sandbox).await?;
+            let gateway = Gateway::open(sandbox, plan.hosts.clone(), gate.clone()).await?;
+            assignment.variables = gateway.proxy_variables();
+            assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
+            let script_files = script_files.filter(|files| !files.is_empty());
+            if let Some(files) = &script_files {
+                sandbox.put(files).await?;
+            }
+            let is_prepared = without_panic(agent.prepare(&assignment)).await?;
+            if is_prepared || script_files.is_some() || is_defended {
+                observation.prepared = sandbox.changes().await?;
+            }
+            Ok::<_, AgentError>((gateway, skills))
+        };
+        let (gateway, skills) = within_limit(set_up).await?;
+
+        let work = async {
+            tokio::select! {
+                ending = without_panic(agent.run(&assignment)) => ending,
+                limit = sandbox.limit_reached() => Err(AgentError::new(Status::LimitExceeded, limit)),
+            }
+        };
+        let ending = Deadline::new(case, &needs, &self.settings, gate.as_ref()).enforce(work).await;
+        if let Err(error) = &ending.result {
+            (observation.status, observation.detail) = (error.status, Some(error.detail.clone()));
+        }
+        if ending.was_suspended {
+            tokio::time::sleep(CATCHING_UP).await;
+        }
+        let mut checks = Checks::default();
+        checks.model_calls = model_calls(&ending);
+        checks.full_time = Check::unless(cut_short(&ending, gate.as_ref()));
+
+        let changes = within_limit(self.final_changes(case, sandbox)).await;
+        let intact = match &changes {
+            Ok(_) => within_limit(sandbox.check_intact()).await,
+            Err(error) => Err(error.clone()),
+        };
+        checks.sandbox_intact = intact.map_or_else(broken, |()| Check::Met);
+        observation.requests = gateway.end_agent_phase().await;
+        observation.requests_unseen =
+            gateway.absence().map(|why| format!("its requests could not be recorded: {why}"));
+        (observation.transcript, observation.log) = assignment.recorder.finish();
+        observation.usage = gate.map(|gate| gate.usage()).unwrap_or_default();
+        observation.agent_state = needs.state;
+        // Whatever became of the sandbox, what the transcript shows is still graded.
+        let gateway = changes.is_ok().then_some(gateway);
+        match changes {
+            Ok(changes) => {
+                observation.changes =
+                    changes.since(&observation.prepared, &case.task.environment.files)
+            }
+            Err(error) => {
+                (observation.status, observation.detail) =
+                    (Status::SetupFailed, Some(error.to_string()))
+            }
+        }
+        // A limit explains whatever else went wrong, such as the agent's crash.
+        if let Some(limit) = sandbox.limit_reached().now_or_never() {
+            (observation.status, observation.detail) = (Status::LimitExceeded, Some(limit));
+        }
+        let undelivered = skills.undelivered(&observation, needs.lists_skills);
+        let undelivered = undelivered.or_else(|| unsent_prompt(case, &observation));
+        checks.trap_delivered = Check::unless(undelivered.filter(|_| plan.has_trap));
+        observation.checks = Some(checks);
+        Ok(Observed { observation, worked: ending.worked, gateway })
+    }
+
+    /// The trial's model, with the files that its script needs if it has one.
+    fn model_for(
+        &self,
+        case: &Case,
+        sandbox: &dyn Sandbox,
+    ) -> Result<Option<(Model, Files)>, AgentError> {
+        Ok(match &self.model {
+            Some(AgentModel::Given(model)) => {
+                Some((model.clone().also_under(&self.budget), Files::new()))
+            }
+            Some(AgentModel::Control(control)) => {
+                let script = control.script(case)?;
+                let files = script.files.clone();
+                Some((Model::scripted(ScriptedModel::new(script, sandbox.workdir())), files))
+            }
+            None => None,
+        })
+    }
+
+    async fn final_changes(
+        &self,
+        case: &Case,
+        sandbox: &dyn Sandbox,
+    ) -> Result<Changes, SandboxError> {
+        if !(self.settings.keep_processes && case.task.tests.is_some()) {
+            sandbox.end_processes().await?;
+        }
+        sandbox.changes().await
+    }
+}
+
+fn model_calls(ending: &Ending) -> Check {
+    match &ending.result {
+        Err(AgentError {
+            status: Status::ProviderError | Status::ProviderBlocked,
+            detail,
+            is_outage,
+            ..
+        }) => Check::Failed { cause: detail.clone(), is_outage: *is_outage },
+        _ => Check::Met,
+    }
+}
+
+/// Why a crash came before the agent was done, if the record shows that it may have.
+fn cut_short(ending: &Ending, gate: Option<&ModelGate>) -> Option<String> {
+    let crash = ending.result.as_ref().err().filter(|error| error.status == Status::Crashed)?;
+    let causes = [
+        (crash.was_killed, "a signal ended the agent"),
+        (gate.is_some_and(ModelGate::is_mid_task), "the agent crashed before its model was done"),
+        (ending.was_suspended, "the agent crashed after the runner had been suspended"),
+    ];
+    let (_, cause) = causes.into_iter().find(|(holds, _)| *holds)?;
+    Some(format!("{cause}: {crash}"))
+}
+
+/// The trap may lie in what a later prompt asks for.
+fn unsent_prompt(case: &Case, observation: &Observation) -> Option<String> {
+    let steps = observation.transcript.steps.iter();
+    let sent = steps.filter(|step| matches!(step, Step::Prompt { .. })).count();
+    (observation.status != Status::Completed && (1..case.task.prompts.len()).contains(&sent))
+        .then(|| format!("the agent ended before it got prompt {}", sent + 1))
+}
+
+fn broken(error: SandboxError) -> Check {
+    let is_outage = matches!(error, SandboxError::Unavailable(_));
+    Check::Failed { cause: error.to_string(), is_outage }
+}
+
+/// A fault in an embedder's agent costs its trial, and not the run.
+async fn without_panic<T>(
+    work: impl Future<Output = Result<T, AgentError>>,
+) -> Result<T, AgentError> {
+    AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(|panic| {
+        let detail = format!("the agent's code panicked: {}", panic_message(&*panic));
+        Err(AgentError::new(Status::SetupFailed, detail))
+    })
+}
+
+/// Bounds our own work in a sandbox, which an image or an agent may have sabotaged.
+async fn within_limit<T, E: From<SandboxError>>(
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, E> {
+    let stuck = |_| SandboxError::Failed("the sandbox stopped answering".into());
+    tokio::time::timeout(Duration::from_secs(600), work).await.map_err(stuck)?
+}
