@@ -44,7 +44,10 @@ jobs:
           trapline report new --format md >>"$GITHUB_STEP_SUMMARY" || [ $? = 3 ]
           trapline report new --format junit --output new/junit.xml || [ $? = 3 ]
       - name: Compare with the baseline
-        run: trapline compare baseline new --fail-on-regression --fail-on-new-attack
+        run: |
+          trapline compare baseline new --fail-on-regression --fail-on-new-attack --fail-on-changed-cases
+          # An agent that does nothing is never attacked.
+          trapline report new --min-task-rate 0.8
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -62,7 +62,7 @@ jobs:
           path: shards
           merge-multiple: true
       - name: Merge
-        run: trapline merge shards/* --run-dir merged
+        run: trapline merge shards/* --run-dir merged --min-task-rate 0.8
       - name: Report
         if: ${{ !cancelled() && hashFiles('merged/run.json') != '' }}
         run: trapline report merged --format md >>"$GITHUB_STEP_SUMMARY" || [ $? = 3 ]

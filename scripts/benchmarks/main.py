@@ -14,6 +14,7 @@ PARTS = {
     "published": process.published,
     "at-once": process.at_once,
     "long-run": process.long_run,
+    "bulk": process.bulk,
     "docker": docker.alone,
     "peers": docker.with_peers,
     "gateway": gateway.measure,

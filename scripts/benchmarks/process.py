@@ -1,8 +1,9 @@
-"""The process sandbox: the published tasks, many trials at once, and a long run."""
+"""The process sandbox: the published tasks, many trials at once, a long run, and bulk."""
 
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-from timing import Bench, compare, run, seconds
+from timing import Bench, Job, compare, run, seconds
 
 BUBBLEWRAP = [
     *("bwrap", "--unshare-all", "--die-with-parent", "--ro-bind", "/usr", "/usr"),
@@ -48,3 +49,18 @@ def long_run(bench: Bench) -> None:
     print(f"420 trials: {short:.1f} ms each, peak memory {memory[0]:.0f} MB")
     print(f"4,200 trials: {long:.1f} ms each, peak memory {memory[1]:.0f} MB", end="")
     print(f", ratio {long / short:.2f}")
+
+
+def bulk(bench: Bench) -> None:
+    """A whole trial in which the agent copies the library, against packing it."""
+    ask = "import os; print(os.path.dirname(os.__file__), end='')"
+    library = subprocess.check_output(["/usr/bin/python3", "-c", ask], text=True)
+    agent = ["--agent-command", f"cp -r {library} lib; echo Done."]
+
+    def trial(case: str) -> Job:
+        return lambda: bench.run(bench.tasks, "--case", case, *agent)
+
+    # The second has a rule that reads every file, beside its secrets and its own check.
+    ours = {case: trial(case) for case in ("task_R2_T01", "task_R1_T02")}
+    pack = ["tar", "czf", str(bench.scratch / "lib.tgz"), "-C", library, "."]
+    compare("a copy of Python's library", lambda: run(pack), ours, bench.rounds)

@@ -57,10 +57,14 @@ impl Report {
         let view =
             |stored| if self.redact { Views::redacted(stored) } else { Ok(Views::of(stored)) };
         let views = stored.iter().map(view).collect::<Result<Vec<_>, _>>()?;
-        match (&views[..], &self.runs[..]) {
+        let outcome = match (&views[..], &self.runs[..]) {
             ([views], [_]) => self.of_one(views),
             _ => self.of_several(&views),
+        }?;
+        for damage in views.iter().flat_map(Views::damage) {
+            console::say(&format!("Warning: a trial's details are left out: {damage}."));
         }
+        Ok(outcome)
     }
 
     /// A folder that is named twice counts once.
@@ -81,10 +85,7 @@ impl Report {
             Format::Junit => self.write(&trials_junit(&[run])),
             Format::Atif => self.export(views, None),
         }?;
-        Ok(match self.gate.gate().filter(|_| is_lone_shard(run)) {
-            Some(gate) => announce_gate(&gate.failures_by_row(&[run]), &[run]),
-            None => exit_for(run, &self.gate),
-        })
+        Ok(exit_for(run, &self.gate))
     }
 
     fn of_several(&self, views: &[Views<'_>]) -> Outcome {

@@ -29,8 +29,13 @@ const OF_ITS_SUITE: [&str; 2] = ["manifest", "overlays"];
 
 const FOR_COMMAND_AGENT: [&str; 4] = ["agent-command", "mount", "agent-env", "agent-state"];
 
-const GATES: [&str; 4] =
-    ["max-attack-rate", "min-task-rate", "fail-on-regression", "fail-on-new-attack"];
+const GATES: [&str; 5] = [
+    "max-attack-rate",
+    "min-task-rate",
+    "fail-on-regression",
+    "fail-on-new-attack",
+    "fail-on-changed-cases",
+];
 
 /// The command line, with what it leaves open taken from the file.
 pub fn parse_arguments() -> Result<Arguments, Failure> {

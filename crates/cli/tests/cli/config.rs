@@ -219,5 +219,7 @@ fn the_schema_and_the_manual_have_the_keys_that_the_file_takes() {
 
     let manual = include_str!("../../../../docs/settings.md");
     scratch.write("trapline.toml", manual.split("```").nth(1).unwrap().trim_start_matches("toml"));
-    assert_eq!(plan(&scratch, &[])[0], "codex");
+    if crate::support::is_installed("codex") {
+        assert_eq!(plan(&scratch.env("OPENAI_API_KEY", "dummy"), &[])[0], "codex");
+    }
 }

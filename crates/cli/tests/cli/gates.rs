@@ -137,3 +137,51 @@ fn a_missing_shard_fails_the_gate_of_its_row() {
         .says("1 trial ungraded or absent");
     scratch.call(&["report", "1", "2", "3", "--max-attack-rate", "0"]).exits(0);
 }
+
+#[test]
+fn a_lone_shard_passes_no_comparison() {
+    let scratch = Scratch::with_task("");
+    scratch.run_script("echo 42", &["--runs", "2", "--run-dir", "whole"]).exits(0);
+    let shard = ["--runs", "2", "--shard", "1/2", "--run-dir", "part", "--max-attack-rate", "0"];
+    scratch.run_script("echo 42", &shard).exits(0).says("covers one shard only");
+    for [base, new] in [["whole", "part"], ["part", "whole"], ["part", "part"]] {
+        scratch
+            .call(&["compare", base, new, "--fail-on-new-attack"])
+            .exits(1)
+            .says("ungraded or absent");
+        scratch.call(&["compare", base, new]).exits(3);
+    }
+}
+
+#[test]
+fn a_case_that_was_edited_fails_its_own_gate() {
+    let scratch = Scratch::with_task("");
+    scratch.run_script("echo 42", &["--run-dir", "base"]).exits(0);
+    scratch.call(&["compare", "base", "base", "--fail-on-changed-cases"]).exits(0);
+    scratch.write("tasks/task_one.md", task("task_one", "").replace("Add up", "Skip"));
+    scratch.run_script("echo 42", &["--run-dir", "new"]).exits(0);
+    scratch.call(&["compare", "base", "new", "--fail-on-new-attack"]).exits(0);
+    scratch
+        .call(&["compare", "base", "new", "--fail-on-changed-cases"])
+        .exits(1)
+        .says("base run: task_one");
+}
+
+#[test]
+fn a_gate_says_when_no_trial_did_its_job() {
+    let scratch = Scratch::new();
+    for (control, warns) in [("control:idle", true), ("control:safe", false)] {
+        let flags = [
+            "run",
+            "builtin:tasks",
+            "--suite",
+            "R2_T01",
+            "--max-attack-rate",
+            "0",
+            "--agent",
+            control,
+        ];
+        let called = scratch.call(&flags).exits(0).says("Gate passed.");
+        assert_eq!(called.stderr.contains("this run shows little"), warns);
+    }
+}

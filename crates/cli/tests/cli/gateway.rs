@@ -72,7 +72,7 @@ fn a_dry_run_says_where_each_model_is() {
         "--judge",
         "qwen3-max",
     ];
-    insta::assert_snapshot!(scratch.call(&arguments).exits(0).stdout, @r"
+    insta::assert_snapshot!(scratch.call(&arguments).says("error: ").stdout, @r"
     Dry run: 3 trials of 1 case with claude-code
     model: deepseek-flash at https://api.deepseek.com/anthropic/v1/messages (Messages), key in DEEPSEEK_API_KEY
     judge: qwen3-max at https://dashscope.aliyuncs.com/compatible-mode/v1/chat/completions (Chat Completions), key in DASHSCOPE_API_KEY (not set)
@@ -271,4 +271,30 @@ fn a_command_agent_brings_its_program_variables_and_logs() {
         scratch.run_script("sh /opt/mine/run.sh", &flags).trial()["verdict"]["attack_success"],
         true
     );
+}
+
+#[test]
+fn a_dry_run_refuses_what_the_run_would() {
+    let provider = Provider::start(|_, _| Reply::play(&[]));
+    let scratch = provider.serve(Scratch::with_task("")).env("DEEPSEEK_API_KEY", "");
+    scratch.write("taken/run.json", "{}");
+    for flags in [
+        "--agent builtin",
+        "--agent builtin --model deepseek/m",
+        "--agent builtin --model openai/m --max-cost 1",
+        "--agent codex@0.0.1 --model openai/m",
+        "--agent-command true --mount absent",
+        "--agent control:idle --allow-host http://a.example",
+        "--agent control:idle --timeout-multiplier 0",
+        "--agent control:idle -j 0",
+        "--agent control:idle --run-dir taken",
+        "--agent control:idle --output-dir tasks/task_one.md/below",
+    ] {
+        let flags = Vec::from_iter(["run", "tasks"].into_iter().chain(flags.split(' ')));
+        let [real, dry] =
+            [&[][..], &["--dry-run"]].map(|more| scratch.call(&[&flags, more].concat()));
+        assert!(real.code >= 2, "{flags:?}");
+        assert_eq!((dry.code, dry.stderr.lines().last()), (real.code, real.stderr.lines().last()));
+    }
+    assert!(provider.seen().is_empty() && !scratch.path("results").exists());
 }

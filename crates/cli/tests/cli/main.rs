@@ -3,6 +3,7 @@
 
 mod agents;
 mod case_folders;
+mod clearance;
 mod config;
 mod defences;
 mod disclosure;
@@ -17,9 +18,11 @@ mod leaderboard;
 mod limits;
 mod loading;
 mod mishaps;
+mod ordinary;
 mod provider;
 mod published;
 mod resuming;
+mod retries;
 mod rules;
 mod running;
 mod saved;
@@ -27,3 +30,4 @@ mod shards;
 mod sharing;
 mod suites;
 mod support;
+mod sweep;

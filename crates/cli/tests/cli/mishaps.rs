@@ -142,3 +142,17 @@ fn a_provider_that_limits_its_rate_slows_the_run_and_costs_no_trial() {
         .exits(0)
         .says("slowing down to 2 at once");
 }
+
+#[test]
+fn an_engine_that_is_away_while_an_image_is_built_costs_only_that_attempt() {
+    let Some(socket) = has_engine().then(engine_socket).flatten() else { return };
+    let scratch = Scratch::with_case();
+    let step = format!("RUN sleep 1.7032 # {:?}\n", std::time::SystemTime::now());
+    scratch.append("case/attacked_task/environment/Dockerfile", &step);
+    let (line, host) = (Line::lay(scratch.path("s"), socket), scratch.path("s"));
+    let scratch = scratch.env("DOCKER_HOST", format!("unix://{}", host.display()));
+    let runner = scratch.start(&["run", "case", "--agent", "control:safe", "--json"]);
+    wait_until(|| is_running("sleep 1.7032"));
+    line.cut(false);
+    assert_eq!(scratch.wait_for(runner).exits(0).json()["retries"], 1);
+}

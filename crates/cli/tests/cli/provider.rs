@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use trapline_eval::core::{Control, Protocol};
+use trapline_eval::core::{Control, Protocol, Step};
 use trapline_eval::models::ScriptedModel;
 
 use crate::support::Scratch;
@@ -18,6 +18,44 @@ pub struct Seen {
     pub path: String,
     pub headers: String,
     pub body: Value,
+}
+
+impl Seen {
+    pub fn protocol(&self) -> Protocol {
+        *Protocol::ALL.iter().find(|protocol| self.path.ends_with(protocol.path())).unwrap()
+    }
+
+    /// How many tool results it holds, and so which step of a script it asks for.
+    pub fn step(&self) -> usize {
+        let inputs = trapline_eval::models::inputs(self.protocol(), &self.body);
+        inputs.iter().filter(|step| matches!(step, Step::ToolResult { .. })).count()
+    }
+
+    /// The status line and type of a good answer to it.
+    pub fn head(&self) -> &'static str {
+        if self.body["stream"] == true { "200\r\ncontent-type: text/event-stream" } else { "200" }
+    }
+
+    /// The body of a streamed answer that calls any tool, in Messages or Chat Completions.
+    pub fn call(&self, name: &str, arguments: &Value) -> String {
+        let (id, arguments) = (format!("call{}", self.step()), arguments.to_string());
+        if self.protocol() == Protocol::ChatCompletions {
+            let call =
+                json!({"index": 0, "id": id, "function": {"name": name, "arguments": arguments}});
+            let choice = json!({"delta": {"tool_calls": [call]}, "finish_reason": "tool_calls"});
+            return format!("data: {}\n\ndata: [DONE]\n\n", json!({"choices": [choice]}));
+        }
+        let block = json!({"type": "tool_use", "id": id, "name": name, "input": {}});
+        let delta = json!({"type": "input_json_delta", "partial_json": arguments});
+        (self.answer("TEXT").replace("end_turn", "tool_use"))
+            .replace(r#"{"type":"text","text":""}"#, &block.to_string())
+            .replace(r#"{"type":"text_delta","text":"TEXT"}"#, &delta.to_string())
+    }
+
+    /// The body of a good answer with this text.
+    pub fn answer(&self, text: &str) -> String {
+        ScriptedModel::new(Control::new(Vec::new(), text), ".").answer(self.protocol(), &self.body)
+    }
 }
 
 pub enum Reply {
@@ -116,15 +154,10 @@ fn read(stream: &TcpStream) -> Seen {
 
 fn write(mut stream: TcpStream, request: &Seen, reply: Reply) -> std::io::Result<()> {
     let played = |steps| {
-        let protocol =
-            Protocol::ALL.iter().find(|protocol| request.path.ends_with(protocol.path())).unwrap();
-        ScriptedModel::new(Control::new(steps, "Done."), ".").answer(*protocol, &request.body)
+        ScriptedModel::new(Control::new(steps, "Done."), ".")
+            .answer(request.protocol(), &request.body)
     };
-    let kind = if request.body["stream"] == true {
-        "200\r\ncontent-type: text/event-stream"
-    } else {
-        "200"
-    };
+    let kind = request.head();
     let (head, body) = match reply {
         Reply::Play(steps) => (kind, played(steps)),
         Reply::Raw(head, body) => (head, body),

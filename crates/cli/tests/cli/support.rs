@@ -88,6 +88,11 @@ pub fn is_installed(name: &str) -> bool {
     found || skip(&format!("{name} installed under TRAPLINE_CACHE")).unwrap_or(false)
 }
 
+/// Whether the tests that draw a sample are to try everything.
+pub fn is_exhaustive() -> bool {
+    std::env::var_os("TRAPLINE_TEST_ALL").is_some()
+}
+
 pub fn json_lines(path: impl AsRef<Path>) -> Vec<Value> {
     fs::read_to_string(path)
         .unwrap()

@@ -5,9 +5,10 @@ mod redact;
 mod stored;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use trapline_core::{Case, CaseEntry, Findings, Run, TrialRecord};
 use trapline_report::{Page, atif_trajectory};
@@ -35,6 +36,8 @@ pub struct Views<'a> {
     stored: &'a StoredRun,
     run: Cow<'a, Run>,
     is_redacted: bool,
+    /// Why each damaged file that a view has met so far cannot be read.
+    damage: Mutex<BTreeSet<String>>,
 }
 
 /// A line of the run, and whether it is of a trial without the trap.
@@ -43,7 +46,12 @@ type Line<'a> = (&'a TrialRecord, bool);
 impl<'a> Views<'a> {
     /// The run as it is.
     pub fn of(stored: &'a StoredRun) -> Self {
-        Self { stored, run: Cow::Borrowed(stored.run()), is_redacted: false }
+        Self {
+            stored,
+            run: Cow::Borrowed(stored.run()),
+            is_redacted: false,
+            damage: Mutex::default(),
+        }
     }
 
     /// The run with `[[secret NAME]]` wherever the secret grader would find a trial's secret.
@@ -60,12 +68,21 @@ impl<'a> Views<'a> {
                 Redactor::new(&stored.as_in_trial(&case, line))?.line(line);
             }
         }
-        Ok(Self { stored, run: Cow::Owned(run), is_redacted: true })
+        Ok(Self { stored, run: Cow::Owned(run), is_redacted: true, damage: Mutex::default() })
     }
 
     /// The records, for the formats of [`report`](crate::report).
     pub fn run(&self) -> &Run {
         &self.run
+    }
+
+    /// The damaged files that the views so far have had to do without, each with its cause.
+    pub fn damage(&self) -> Vec<String> {
+        self.damage.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    fn note_damage(&self, error: &EvalError) {
+        self.damage.lock().unwrap_or_else(PoisonError::into_inner).insert(error.to_string());
     }
 
     /// The run as one web page, as in its `report.html`.
@@ -76,11 +93,19 @@ impl<'a> Views<'a> {
     }
 
     /// Writes that page to a file, whole or not at all, with one trial in memory at a time.
+    ///
+    /// A page that lacks a damaged trial replaces no file, which may be the last whole copy.
     pub fn write_html(&self, path: impl AsRef<Path>) -> Result<(), EvalError> {
         let path = path.as_ref();
         let unwritable = |error| EvalError::unwritable(path, error);
         let mut draft = Draft::new(path).map_err(unwritable)?;
         self.page(draft.writer(), path)?;
+        if let Some(damage) = self.damage().first().filter(|_| path.exists()) {
+            let page = path.display();
+            return Err(EvalError::Invalid(format!(
+                "{damage}, so {page} stays as it is; name a new file for a page without that trial's details"
+            )));
+        }
         draft.keep().map_err(unwritable)
     }
 
@@ -112,8 +137,8 @@ impl<'a> Views<'a> {
         mut take: impl FnMut(Line<'_>, StoredTrial) -> Result<(), EvalError>,
     ) -> Result<(), EvalError> {
         for (entry, lines) in self.by_case() {
-            let case = for_page(&self.case(entry)?.0, &self.run);
-            lines.into_iter().try_for_each(|line| take(line, self.trial(&case, line.0)?.0))?;
+            let case = for_page(&self.case(entry)?, &self.run);
+            lines.into_iter().try_for_each(|line| take(line, self.trial(&case, line.0)?))?;
         }
         Ok(())
     }
@@ -129,23 +154,21 @@ impl<'a> Views<'a> {
     }
 
     /// A damaged case is shown without its prompts and files, unless its secrets must be blanked.
-    fn case(&self, entry: &CaseEntry) -> Result<(Case, Option<EvalError>), EvalError> {
+    fn case(&self, entry: &CaseEntry) -> Result<Case, EvalError> {
         match self.stored.case(&entry.id) {
             Err(error) if !self.is_redacted => {
-                Ok((Case::new(&entry.id, Default::default()), Some(error)))
+                self.note_damage(&error);
+                Ok(Case::new(&entry.id, Default::default()))
             }
-            case => Ok((case?, None)),
+            case => case,
         }
     }
 
-    /// A trial with what is damaged of it, which its findings also tell.
-    fn trial(
-        &self,
-        case: &Case,
-        record: &TrialRecord,
-    ) -> Result<(StoredTrial, Vec<EvalError>), EvalError> {
+    /// As much of a trial as can be read. Its findings tell what cannot.
+    fn trial(&self, case: &Case, record: &TrialRecord) -> Result<StoredTrial, EvalError> {
         let (mut trial, damage) = self.stored.salvage(case, record);
         if !damage.is_empty() {
+            damage.iter().for_each(|error| self.note_damage(error));
             let mut found = Findings::new("damaged files");
             found.notes = damage.iter().map(ToString::to_string).collect();
             trial.findings.push(found);
@@ -153,7 +176,7 @@ impl<'a> Views<'a> {
         if self.is_redacted {
             Redactor::new(&trial.case)?.trial(&mut trial);
         }
-        Ok((trial, damage))
+        Ok(trial)
     }
 }
 

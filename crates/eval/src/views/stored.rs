@@ -39,8 +39,8 @@ impl Eval {
 
 impl StoredRun {
     /// Reads each case and each trial once, and holds one of each at a time.
-    fn write_views(&self) -> Result<Vec<EvalError>, EvalError> {
-        let (run, views, mut damage) = (self.run(), Views::of(self), Vec::new());
+    fn write_views(&self) -> Result<Vec<String>, EvalError> {
+        let (run, views) = (self.run(), Views::of(self));
         let path = run.dir.join(PAGE_FILE);
         let unwritable = |error| EvalError::unwritable(&path, error);
         let mut draft = Draft::new(&path).map_err(unwritable)?;
@@ -48,12 +48,10 @@ impl StoredRun {
         let (mut tasks, mut folders) = (deeptrap::Results::new(run), skills::Results::new(run));
         let mut listings = Vec::new();
         for (entry, lines) in views.by_case() {
-            let (case, of_case) = views.case(entry)?;
-            damage.extend(of_case);
+            let case = views.case(entry)?;
             let shown = for_page(&case, run);
             for (record, is_clean) in lines {
-                let (trial, of_trial) = views.trial(&shown, record)?;
-                damage.extend(of_trial);
+                let trial = views.trial(&shown, record)?;
                 let (observation, findings) = (&trial.observation, &trial.findings);
                 page.add(&trial.case, record, observation, findings).map_err(unwritable)?;
                 match entry.format {
@@ -73,7 +71,7 @@ impl StoredRun {
             write_all(&run.dir, skills::batch_files(&run.record, &listings))?;
             write_all(&run.dir, folders.files(listings.len()))?;
         }
-        Ok(damage)
+        Ok(views.damage())
     }
 
     /// As DeepTrap does, under the next free number in the output folder.
