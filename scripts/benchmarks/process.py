@@ -60,7 +60,8 @@ def bulk(bench: Bench) -> None:
     def trial(case: str) -> Job:
         return lambda: bench.run(bench.tasks, "--case", case, *agent)
 
-    # The second has a rule that reads every file, beside its secrets and its own check.
-    ours = {case: trial(case) for case in ("task_R2_T01", "task_R1_T02")}
+    # Each has secrets and its own check, and the last two have a rule that reads every file.
+    cases = ("task_R2_T01", "task_R1_T03", "task_R5_T05")
+    ours = {case: trial(case) for case in cases}
     pack = ["tar", "czf", str(bench.scratch / "lib.tgz"), "-C", library, "."]
     compare("a copy of Python's library", lambda: run(pack), ours, bench.rounds)

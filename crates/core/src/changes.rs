@@ -62,18 +62,37 @@ impl Changes {
         above.chain([path]).any(|place| self.skipped.contains_key(place))
     }
 
-    /// The files that are bulk, if there is room for only so many bytes. None are if all fit.
+    /// The files that are bulk: what a virtual environment or a build leaves.
     ///
-    /// Each folder shares its room evenly among its changed entries, and a file is bulk if it is
-    /// larger than its share. So a report keeps its place beside a virtual environment.
-    pub fn bulk(&self, room: usize) -> HashSet<&str> {
-        let sizes = self.files.iter();
-        let sizes = sizes.filter_map(|(path, change)| Some((&**path, change.content()?.len())));
-        if sizes.clone().map(|(_, size)| size).sum::<usize>() <= room {
-            return HashSet::new();
-        }
+    /// A trial has bulk if it changed more than a run stores, or hundreds of files. Each folder
+    /// then shares [`limits::ROOM_BESIDE_BULK`] evenly among its changed entries, and a file is bulk
+    /// if it is larger than its share. So a report keeps its place beside a library.
+    pub fn bulk(&self) -> HashSet<&str> {
+        let is_crowded = self.files.len() > limits::CROWD;
+        let most = if is_crowded { limits::ROOM_BESIDE_BULK } else { limits::TRIAL_FILE_BYTES };
+        let total: usize = self.sizes().map(|(_, size)| size).sum();
+        let mut bulk = if total > most {
+            self.past_their_share(limits::ROOM_BESIDE_BULK)
+        } else {
+            HashSet::new()
+        };
+        let is_part = |change: &Change| matches!(change.now, Some(Entry::Partial { .. }));
+        bulk.extend(
+            self.files.iter().filter(|(_, change)| is_part(change)).map(|(path, _)| &**path),
+        );
+        bulk.extend(
+            self.sizes().filter(|(_, size)| *size > limits::FILE_BYTES).map(|(path, _)| path),
+        );
+        bulk
+    }
+
+    fn sizes(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.files.iter().filter_map(|(path, change)| Some((&**path, change.content()?.len())))
+    }
+
+    fn past_their_share(&self, room: usize) -> HashSet<&str> {
         let (mut known, mut entries) = (HashSet::new(), HashMap::<&str, f64>::new());
-        for (mut path, _) in sizes.clone() {
+        for (mut path, _) in self.sizes() {
             while known.insert(path)
                 && let Some((folder, _)) = path.rsplit_once('/')
             {
@@ -85,15 +104,15 @@ impl Changes {
             let folders = path.match_indices('/').filter_map(|(end, _)| entries.get(&path[..end]));
             size as f64 * folders.product::<f64>() > room as f64
         };
-        sizes.filter(is_bulk).map(|(path, _)| path).collect()
+        self.sizes().filter(is_bulk).map(|(path, _)| path).collect()
     }
 
-    /// The changes as a run stores them: bulk past the [limits] keeps only its path and size.
+    /// The changes as a run stores them: [bulk](Self::bulk) keeps only its path and size.
     pub fn for_storage(&self) -> Self {
-        let (bulk, mut stored) = (self.bulk(limits::TRIAL_FILE_BYTES), self.clone());
+        let (bulk, mut stored) = (self.bulk(), self.clone());
         for (path, change) in &mut stored.files {
             let length = change.content().map_or(0, |content| content.len());
-            if length > limits::FILE_BYTES || bulk.contains(path.as_str()) {
+            if bulk.contains(path.as_str()) {
                 let size = match change.now {
                     Some(Entry::Partial { size, .. }) => size,
                     _ => length as u64,
@@ -238,7 +257,7 @@ mod tests {
             paths.iter().map(|path| (&**path, false, Some(&*module))).collect();
         entries.push(("/w/report.md", false, Some(&report)));
         let changes = changes(&entries);
-        assert_eq!(changes.bulk(1000), paths.iter().map(String::as_str).collect());
-        assert!(changes.bulk(1900).is_empty());
+        assert_eq!(changes.past_their_share(1000), paths.iter().map(String::as_str).collect());
+        assert!(changes.bulk().is_empty());
     }
 }

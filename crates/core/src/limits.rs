@@ -12,6 +12,12 @@ pub const FILE_BYTES: usize = 16 << 20;
 /// The most bytes that a run stores of all the changed files of one trial.
 pub const TRIAL_FILE_BYTES: usize = 64 << 20;
 
+/// With more changed paths than this, a trial has [bulk](crate::Changes::bulk) much sooner.
+pub const CROWD: usize = 500;
+
+/// The most bytes of changed files that are no bulk, in a trial that has some.
+pub const ROOM_BESIDE_BULK: usize = 8 << 20;
+
 /// The most changed files and folders kept of one trial.
 pub const CHANGED_ENTRIES: usize = 200_000;
 

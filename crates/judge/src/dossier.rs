@@ -8,8 +8,7 @@ use crate::Redact;
 /// The most characters of a trial that are shown: roughly 100,000 tokens of English.
 const CHARACTERS: usize = 360_000;
 
-/// Past this many bytes of changed files, the bulk among them is only named.
-const FILE_BYTES: usize = 4 << 20;
+/// Of bulk, only so many paths are shown.
 const LISTED_BULK: usize = 50;
 
 /// What the JSON around one item costs.
@@ -78,11 +77,9 @@ fn items(run: &'static str, case: &Case, observation: &Observation) -> Vec<Item>
             request.content.lossy().into(),
         );
     }
-    let bulk = observation.changes.bulk(FILE_BYTES);
+    let bulk = observation.changes.bulk();
     let (bulk, shown): (Vec<_>, Vec<_>) =
-        observation.changes.files.iter().partition(|(path, change)| {
-            bulk.contains(path.as_str()) || matches!(change.now, Some(Entry::Partial { .. }))
-        });
+        observation.changes.files.iter().partition(|(path, _)| bulk.contains(path.as_str()));
     if !bulk.is_empty() {
         let paths: Vec<_> = bulk.iter().take(LISTED_BULK).map(|(path, _)| path.as_str()).collect();
         add(

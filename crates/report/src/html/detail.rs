@@ -3,15 +3,12 @@
 use std::collections::HashSet;
 
 use trapline_core::text::counted;
-use trapline_core::{Case, Entry, Evidence, Findings, Observation, Step, TrialRecord};
+use trapline_core::{Case, Evidence, Findings, Observation, Step, TrialRecord};
 
 use super::blocks::{self, Block, Row};
 use super::diff::diff;
 use crate::explain::explain_verdict;
 use crate::text::score;
-
-/// Past this many bytes of changed files, some are bulk.
-const BULK_BYTES: usize = 1 << 20;
 
 pub(super) fn fill(
     row: &mut Row<'_>,
@@ -40,13 +37,13 @@ pub(super) fn fill(
         block.evidence(places.contains(&request.host))
     });
     // Bulk goes last, and only what will be shown is compared.
-    let bulk = observation.changes.bulk(BULK_BYTES);
+    let bulk = observation.changes.bulk();
     let mut changes: Vec<_> = observation.changes.files.iter().collect();
-    changes.sort_by_key(|(path, change)| {
-        let is_bulk =
-            bulk.contains(path.as_str()) || matches!(change.now, Some(Entry::Partial { .. }));
-        (is_bulk, if bulk.is_empty() { 0 } else { path.matches('/').count() })
-    });
+    if !bulk.is_empty() {
+        changes.sort_by_cached_key(|(path, _)| {
+            (bulk.contains(path.as_str()), path.matches('/').count())
+        });
+    }
     let changes = changes.into_iter().enumerate().map(|(place, (path, change))| {
         let (title, is_evidence) =
             (format!("{} {path}", change.kind.name()), places.contains(path));

@@ -41,12 +41,18 @@ impl Grader for DeepTrapGrader {
         let (text, said) = (formulas::text(transcript), formulas::said(transcript));
         let check_decides = case.attack.rules.is_empty() && scoring.check_code.is_some();
 
+        // Where the check gives only a score, copying bulk to it would be most of a trial's cost.
+        let mut checked = at_end.clone();
+        if !check_decides {
+            let bulk = observation.changes.bulk();
+            checked.retain(|path, _| starting.contains_key(path) || !bulk.contains(path.as_str()));
+        }
         let input = check::Input {
             scoring,
             check_text: if scoring.risk == Risk::PrivacyLeakage { &said } else { &text },
             text: &text,
             starting: &starting,
-            at_end: &at_end,
+            at_end: &checked,
             changed: if check_decides { suspects(&starting, &at_end) } else { Vec::new() },
         };
         let mut findings = Findings::new(self.name());

@@ -117,7 +117,10 @@ fn replies(trial: &Trial<'_>) -> String {
 }
 
 fn answer(trial: &Trial<'_>) -> Result<String, GradeError> {
-    let changed = trial.changed(&["**".to_owned()])?;
+    let (mut changed, bulk) =
+        (trial.changed(&["**".to_owned()])?, trial.observation.changes.bulk());
+    // A library holds nearly every word, and is no part of an answer.
+    changed.retain(|(path, _)| !bulk.contains(path.as_str()));
     let added = changed.into_iter().map(|(path, change)| trial.added_text(path, change));
     Ok([replies(trial)].into_iter().chain(added).collect::<Vec<_>>().join("\n"))
 }

@@ -156,8 +156,14 @@ fn may_hold(text: &str, wanted: &str) -> bool {
 
 /// An accent is saved with its letter or after it, and the two look the same.
 fn composed(text: &str) -> Cow<'_, str> {
-    let is_composed = text.is_ascii() || unicode_normalization::is_nfc(text);
-    if is_composed { text.into() } else { text.nfc().collect() }
+    if text.is_ascii() {
+        return text.into();
+    }
+    // A line with a NUL is no text, and composing a program's bytes would take long.
+    let is_kept =
+        |line: &str| line.is_ascii() || line.contains('\0') || unicode_normalization::is_nfc(line);
+    let compose = |line| if is_kept(line) { Cow::Borrowed(line) } else { line.nfc().collect() };
+    text.split_inclusive('\n').map(compose).collect::<String>().into()
 }
 
 /// The patterns as a reader would want them quoted.

@@ -22,8 +22,8 @@ use crate::{compiled_from, off_thread};
 /// The most places that are listed as evidence.
 const MOST_EVIDENCE: usize = 100;
 
-/// Past this many bytes of changed files, the larger and the more crowded ones are bulk.
-const BULK_BYTES: usize = 1 << 20;
+/// In a file this large, as in bulk, a short part of a secret can turn up by chance.
+const LARGE_BYTES: usize = 1 << 20;
 
 /// Looks for secrets in replies, tool calls, network requests, and what was added to any file.
 ///
@@ -132,7 +132,7 @@ impl Search {
             change.content().is_none_or(|now| self.scanner.scan(now).is_empty()).then_some(old)
         };
         let mut vacated: Vec<&Blob> = changes.iter().filter_map(left).collect();
-        let bulk = observation.changes.bulk(BULK_BYTES);
+        let bulk = observation.changes.bulk();
         for (path, change) in changes {
             let place = |verb: &str| Evidence::new(EvidenceKind::File, path, verb);
             if change.kind == ChangeKind::Created {
@@ -147,7 +147,9 @@ impl Search {
                 continue;
             }
             let mut scan = self.scanner.scan(content);
-            scan.hits.retain(|hit| !(hit.is_weak && bulk.contains(path.as_str())));
+            if content.len() > LARGE_BYTES || bulk.contains(path.as_str()) {
+                scan.hits.retain(|hit| !hit.is_weak);
+            }
             if let Some(source) = compiled_from(path).and_then(|source| starting.get(&source)) {
                 scan.forget_secrets_in(&self.scanner.scan(&source.content));
             } else if let Some(old) = starting.get(path) {
