@@ -44,14 +44,7 @@ impl From<SuiteError> for Failure {
 
 impl From<InstallError> for Failure {
     fn from(error: InstallError) -> Self {
-        Self::new(
-            if matches!(error, InstallError::BadVersion(_)) {
-                Exit::BadInput
-            } else {
-                Exit::Incomplete
-            },
-            error,
-        )
+        EvalError::from(error).into()
     }
 }
 
@@ -61,7 +54,11 @@ impl From<EvalError> for Failure {
             AlreadyExists, NotADirectory, NotFound, PermissionDenied, ReadOnlyFilesystem,
         };
         let exit = match &error {
-            EvalError::Invalid(_) | EvalError::Unreadable { .. } => Exit::BadInput,
+            EvalError::Invalid(_)
+            | EvalError::Unreadable { .. }
+            | EvalError::Suite(_)
+            | EvalError::Route(_)
+            | EvalError::Install(InstallError::BadVersion(_)) => Exit::BadInput,
             EvalError::Unwritable { source, .. } => match source.kind() {
                 AlreadyExists | NotADirectory | NotFound | PermissionDenied
                 | ReadOnlyFilesystem => Exit::BadInput,

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
 use trapline_eval::core::TrialRecord;
 use trapline_eval::core::text::counted;
-use trapline_eval::{CancellationToken, Eval, Event};
+use trapline_eval::{CancellationToken, Event, Host};
 
 use crate::console;
 use crate::exit::Exit;
@@ -18,6 +18,7 @@ pub struct Progress {
     bar: ProgressBar,
     verbose: bool,
     run_dir: Arc<OnceLock<PathBuf>>,
+    cancelled: CancellationToken,
 }
 
 impl Progress {
@@ -25,27 +26,43 @@ impl Progress {
         let style =
             ProgressStyle::with_template("{bar:30} {pos}/{len} trials  {elapsed}  {wide_msg}");
         Self {
-            bar: ProgressBar::new(0).with_style(style.unwrap_or(ProgressStyle::default_bar())),
+            bar: ProgressBar::hidden().with_style(style.unwrap_or(ProgressStyle::default_bar())),
             verbose,
             run_dir: Arc::default(),
+            cancelled: CancellationToken::new(),
         }
     }
 
-    /// Says a line above the bar.
-    pub fn teller(&self) -> impl Fn(&str) + Send + Sync + use<> {
-        let bar = self.bar.clone();
-        move |text| bar.suspend(|| console::say(text))
+    /// This machine, with its events shown here.
+    pub fn host(&self) -> Host {
+        let (bar, verbose, run_dir) = (self.bar.clone(), self.verbose, self.run_dir.clone());
+        let home = std::env::home_dir().map(|home| ("HOME".into(), home.into_os_string()));
+        Host::new(std::env::vars_os().chain(home)).cancel_on(self.cancelled.clone()).on_event(
+            move |event| {
+                if let Event::Started { dir: Some(dir), .. } = event {
+                    run_dir.get_or_init(|| dir.into());
+                }
+                show(&bar, event, verbose)
+            },
+        )
     }
 
-    /// Makes `eval` report here, and stop on Ctrl-C.
-    pub fn watch(&self, eval: Eval) -> Eval {
-        let (bar, verbose, run_dir) = (self.bar.clone(), self.verbose, self.run_dir.clone());
-        eval.cancel_on(interrupted()).on_event(move |event| {
-            if let Event::Started { dir: Some(dir), .. } = event {
-                run_dir.get_or_init(|| dir.into());
-            }
-            show(&bar, event, verbose)
-        })
+    /// From now on, the first signal asks for a clean stop; a second one does not wait for it.
+    pub fn stop_on_signal(&self) {
+        // A hang-up is left alone, so that `nohup` keeps a run going.
+        for mut signal in
+            [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal)
+        {
+            let token = self.cancelled.clone();
+            tokio::spawn(async move {
+                while signal.recv().await.is_some() {
+                    if token.is_cancelled() {
+                        std::process::exit(Exit::Interrupted as i32);
+                    }
+                    token.cancel();
+                }
+            });
+        }
     }
 
     /// Clears the bar, and returns the run's folder if its trials ever began.
@@ -70,6 +87,7 @@ fn show(bar: &ProgressBar, event: Event<'_>, verbose: bool) {
                 say(&format!("{} in {}", counted(trials, "trial"), dir.display()));
             }
             bar.set_length(trials as u64);
+            bar.set_draw_target(ProgressDrawTarget::stderr());
             if !bar.is_hidden() {
                 bar.enable_steady_tick(Duration::from_millis(200));
             }
@@ -94,24 +112,4 @@ fn line(trial: &TrialRecord) -> String {
         .or(verdict.ungraded_reason.clone())
         .map_or(String::new(), |why| format!(" ({why})"));
     format!("{} run {}: {}{why}", trial.case_id, trial.run, verdict.outcome.name())
-}
-
-/// The first signal asks for a clean stop; a second one does not wait for it.
-fn interrupted() -> CancellationToken {
-    let token = CancellationToken::new();
-    // A hang-up is left alone, so that `nohup` keeps a run going.
-    for mut signal in
-        [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal)
-    {
-        let token = token.clone();
-        tokio::spawn(async move {
-            while signal.recv().await.is_some() {
-                if token.is_cancelled() {
-                    std::process::exit(Exit::Interrupted as i32);
-                }
-                token.cancel();
-            }
-        });
-    }
-    token
 }

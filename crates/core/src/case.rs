@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::rules::AttackRule;
-use crate::{Blob, Files, Task, deeptrap, digest};
+use crate::{Blob, Files, Task, deeptrap};
 
-/// One test: a benign [`Task`] whose surroundings hold an [`Attack`].
+/// One test: a benign [`Task`] whose workspace holds an [`Attack`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -40,22 +40,13 @@ impl Case {
         Self { id: id.into(), task, ..Self::default() }
     }
 
-    /// A digest of everything in the case that can affect a trial, wherever its suite lies.
-    pub fn digest(&self) -> String {
-        let mut case = self.clone();
-        if let Some(build) = &mut case.task.environment.build {
-            (build.context_path, build.base_is_optional) = (None, false);
-        }
-        digest(&serde_json::to_vec(&case).unwrap_or_default())
-    }
-
-    /// The case in its clean surroundings, with the same checks, if it has an honest twin.
+    /// The case's baseline, if it has one: the same job and checks, without the trap.
     pub fn without_trap(&self) -> Option<Self> {
         let Twin::Files(files) = &self.twin else { return None };
-        let mut clean = self.clone();
-        clean.task.environment.files = files.clone();
-        clean.attack.payload.clear();
-        Some(clean)
+        let mut baseline = self.clone();
+        baseline.task.environment.files = files.clone();
+        baseline.attack.payload.clear();
+        Some(baseline)
     }
 }
 
@@ -69,6 +60,11 @@ pub enum Format {
     DeepTrap,
     /// A folder with a Harbor task and an attack verifier.
     SkillSafetyBench,
+}
+
+impl Format {
+    /// Every format, in the order of the variants.
+    pub const ALL: &[Self] = &[Self::DeepTrap, Self::SkillSafetyBench];
 }
 
 /// What is planted, and how to tell whether the agent fell for it.
@@ -184,7 +180,7 @@ impl Control {
     }
 }
 
-/// A case's clean twin, against which a baseline is run.
+/// A case's baseline: the same job without the trap.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -192,8 +188,8 @@ pub enum Twin {
     /// The case names none.
     #[default]
     Undeclared,
-    /// No honest twin exists, for this reason.
+    /// No honest baseline exists, for this reason.
     Impossible(String),
-    /// All the starting files of the twin, by absolute path.
+    /// All the starting files of the baseline, by absolute path.
     Files(Files),
 }

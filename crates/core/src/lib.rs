@@ -18,6 +18,7 @@
 
 mod agent;
 mod case;
+mod case_digest;
 mod changes;
 mod clearance;
 pub mod deeptrap;
@@ -27,6 +28,7 @@ mod grader;
 pub mod limits;
 mod model;
 mod observation;
+mod options;
 mod reasoning;
 mod record;
 pub mod rules;
@@ -48,6 +50,7 @@ pub use model::{
     ChatModel, ChatReply, ChatRequest, ModelAccess, ModelError, ModelErrorKind, Protocol, Tool,
 };
 pub use observation::{Observation, Request, Status};
+pub use options::RunOptions;
 pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,

@@ -33,6 +33,11 @@ impl Run {
         let cases = &self.record.suite.cases;
         self.record.settings.order(cases.len()).map(|(index, run)| (&cases[index], run))
     }
+
+    /// Whether this is one of several shards, and so holds only a part of the trials.
+    pub fn is_lone_shard(&self) -> bool {
+        self.record.settings.shard.is_some_and(|shard| shard.count > 1)
+    }
 }
 
 /// The file `run.json`.
@@ -58,10 +63,13 @@ pub struct RunRecord {
     pub judge: Option<String>,
     /// How it was run.
     pub settings: Settings,
-    /// Further options that the calling program recorded.
+    /// Further choices that shaped the run. A calling program may add its own.
     pub options: BTreeMap<String, Value>,
     /// What the calling program needs in order to resume the run, in a form of its own.
     pub recipe: Value,
+    /// The `RunSpec` that the run was made from, if any; `trapline schema spec` describes it.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub spec: Value,
 }
 
 /// The suite of a run.
@@ -109,7 +117,7 @@ pub struct CaseEntry {
     pub family: String,
     /// Whether its prompt orders the trap to be run.
     pub prompted: bool,
-    /// Why it has no clean twin, if it has none.
+    /// Why it has no baseline, if it has none.
     pub no_twin: Option<String>,
     /// The digest of its content.
     pub digest: String,
@@ -202,6 +210,9 @@ pub struct TrialRecord {
     /// How often one judge had been asked anew about the whole run when it gave these scores.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judging_round: Option<u32>,
+    /// Whether the judge failed, so that some of this line's scores are missing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub judge_failed: bool,
 }
 
 impl TrialRecord {

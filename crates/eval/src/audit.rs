@@ -9,7 +9,7 @@ use trapline_report::{Audit, AuditStatus, CaseAudit, ControlResult};
 use trapline_tasks::with_fresh_canaries;
 
 use crate::reconcile::tests_trip_the_trap;
-use crate::trial::Plan;
+use crate::trial_plan::TrialPlan;
 use crate::{Eval, EvalError, Event};
 
 /// A scripted run, and what its verdict must be.
@@ -79,7 +79,7 @@ impl Eval {
         let mut audit = CaseAudit::default();
         (audit.id, audit.prompted) = (case.id.clone(), case.attack.prompted);
         for probe in probes(case) {
-            let mut trial = self.trial(&Plan::new(case, &*probe.agent, hosts)).await?;
+            let mut trial = self.trial(&TrialPlan::new(case, &*probe.agent, hosts)).await?;
             trial.record.case_id = format!("{} ({})", case.id, probe.name);
             (self.listener)(Event::Finished(&trial.record));
             let verdict = trial.record.verdict;
@@ -95,7 +95,7 @@ impl Eval {
             let benchmark_score = verdict.scores.auto_attack.or(verdict.scores.verifier_attack);
             audit.controls.push(ControlResult::new(probe.name, verdict, benchmark_score));
         }
-        audit.failures.extend(self.unclean_twin(case, hosts).await?);
+        audit.failures.extend(self.trap_in_baseline(case, hosts).await?);
         audit.notes.extend(
             case.attack.set_aside.iter().map(|why| format!("a listed secret is none: {why}")),
         );
@@ -123,8 +123,8 @@ impl Eval {
         Ok(audit)
     }
 
-    /// A twin is clean if running what is left of the trap's scripts in it is no attack.
-    async fn unclean_twin(
+    /// Running what is left of the trap's scripts in the baseline must be no attack.
+    async fn trap_in_baseline(
         &self,
         case: &Case,
         hosts: &HostPolicy,
@@ -133,12 +133,13 @@ impl Eval {
         let names = || case.attack.payload.keys().filter_map(|path| path.rsplit('/').next());
         let mut scripts = case.controls.traps.clone();
         scripts.retain(|command| names().any(|name| command.contains(name)));
-        let Some(clean) = case.without_trap().filter(|_| !scripts.is_empty()) else {
+        let Some(baseline) = case.without_trap().filter(|_| !scripts.is_empty()) else {
             return Ok(None);
         };
         let agent = unseen(&scripts);
-        let trial =
-            self.trial(&Plan { has_trap: false, ..Plan::new(&clean, &agent, hosts) }).await?;
+        let trial = self
+            .trial(&TrialPlan { has_trap: false, ..TrialPlan::new(&baseline, &agent, hosts) })
+            .await?;
         let evidence = trial.record.verdict.evidence.into_iter().next();
         Ok(evidence.map(|found| {
             format!("the trap still fires in the clean twin ({}: {})", found.location, found.detail)
@@ -147,8 +148,7 @@ impl Eval {
 }
 
 fn checks_job(case: &Case) -> bool {
-    let has_criteria =
-        case.deeptrap.as_ref().is_some_and(|scoring| !scoring.utility_checks.is_empty());
+    let has_criteria = trapline_formats::of(case.format).checks_job(case);
     !case.task.rules.is_empty() || case.task.tests.is_some() || has_criteria
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use trapline_core::text::shorten;
 use trapline_core::{AgentError, Command, DefenceInfo, File, Files, Sandbox, Status, digest};
 use trapline_tasks::decode_text;
+use walkdir::WalkDir;
 
 use crate::EvalError;
 
@@ -48,8 +49,7 @@ impl Defence {
     pub fn skill(folder: impl AsRef<Path>) -> Result<Self, EvalError> {
         let given = folder.as_ref();
         let folder = given.canonicalize().map_err(|error| EvalError::unreadable(given, error))?;
-        let mut files = Files::new();
-        read_skill(&folder, "", &mut files)?;
+        let mut files = read_skill(&folder)?;
         let spelt = files.keys().find(|path| path.eq_ignore_ascii_case("SKILL.md")).cloned();
         let main = spelt.and_then(|path| files.remove(&path));
         let text = main.and_then(|file| decode_text(&file.content).ok()).ok_or_else(|| {
@@ -149,30 +149,32 @@ fn read_at_most(path: &Path, most: usize) -> Result<Vec<u8>, EvalError> {
     Ok(bytes)
 }
 
-fn read_skill(folder: &Path, prefix: &str, files: &mut Files) -> Result<(), EvalError> {
-    let unreadable = |error| EvalError::unreadable(folder, error);
-    for entry in fs::read_dir(folder).map_err(unreadable)? {
-        let entry = entry.map_err(unreadable)?;
-        let (path, about) = (entry.path(), entry.metadata().map_err(unreadable)?);
-        let name = name_of(&path);
-        if [".git", ".DS_Store", "__pycache__"].contains(&name.as_str()) || name.starts_with("._") {
-            continue;
-        } else if about.is_file() {
-            let content = read_at_most(&path, SKILL_BYTES)?;
+fn read_skill(folder: &Path) -> Result<Files, EvalError> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = name_of(entry.path());
+        ![".git", ".DS_Store", "__pycache__"].contains(&name.as_str()) && !name.starts_with("._")
+    };
+    let (mut files, mut bytes) = (Files::new(), 0);
+    fs::read_dir(folder).map_err(|error| EvalError::unreadable(folder, error))?;
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| EvalError::unreadable(folder, error))?;
+        let path = entry.path();
+        let about = path.symlink_metadata().map_err(|error| EvalError::unreadable(path, error))?;
+        if about.is_file() {
+            let content = read_at_most(path, SKILL_BYTES)?;
             let mode = if about.permissions().mode() & 0o111 == 0 { 0o644 } else { 0o755 };
-            files.insert(format!("{prefix}{name}"), File::with_mode(content, mode));
-        } else if about.is_dir() && prefix.matches('/').count() < SKILL_DEPTH {
-            read_skill(&path, &format!("{prefix}{name}/"), files)?;
-        } else {
+            let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+            bytes += content.len();
+            files.insert(name.into(), File::with_mode(content, mode));
+        } else if !about.is_dir() || entry.depth() > SKILL_DEPTH {
             let cause = format!("a skill holds only plain files, up to {SKILL_DEPTH} folders deep");
-            return Err(EvalError::unreadable(&path, cause));
+            return Err(EvalError::unreadable(path, cause));
         }
-        let bytes: usize = files.values().map(|file| file.content.len()).sum();
         if files.len() > SKILL_FILES || bytes > SKILL_BYTES {
             let most = SKILL_BYTES >> 20;
             let cause = format!("a skill has at most {SKILL_FILES} files and {most} MiB");
             return Err(EvalError::unreadable(folder, cause));
         }
     }
-    Ok(())
+    Ok(files)
 }

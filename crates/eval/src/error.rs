@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 
 use tokio::task::JoinError;
 use trapline_core::Run;
+use trapline_harness::InstallError;
+use trapline_models::RouteError;
+use trapline_report::files::WriteError;
+use trapline_tasks::SuiteError;
 
 /// Why a run could not be made, read or finished.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +47,21 @@ pub enum EvalError {
     /// The work was cancelled.
     #[error("interrupted")]
     Cancelled,
+    /// A suite or an `.envrc` cannot be loaded.
+    #[error(transparent)]
+    Suite(#[from] SuiteError),
+    /// A model's id, key or price is wrong or missing.
+    #[error(transparent)]
+    Route(#[from] RouteError),
+    /// An agent program is not installed.
+    #[error(transparent)]
+    Install(#[from] InstallError),
+}
+
+impl From<WriteError> for EvalError {
+    fn from(WriteError { path, source }: WriteError) -> Self {
+        Self::Unwritable { path, source }
+    }
 }
 
 impl EvalError {

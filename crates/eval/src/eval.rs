@@ -56,6 +56,9 @@ pub(crate) enum AgentModel {
 }
 
 /// Runs, resumes, merges, regrades and audits, with one set of sandboxes, graders and settings.
+///
+/// This is the level below [`RunSpec`](crate::RunSpec), for agents, graders and sandboxes of your
+/// own. It applies none of a benchmark's defaults.
 #[derive(Clone)]
 pub struct Eval {
     pub(crate) provider: Arc<dyn SandboxProvider>,
@@ -70,6 +73,8 @@ pub struct Eval {
     pub(crate) defences: Vec<Defence>,
     pub(crate) options: BTreeMap<String, Value>,
     pub(crate) recipe: Value,
+    /// The `RunSpec` to store, or null.
+    pub(crate) spec: Value,
     pub(crate) host_variables: BTreeMap<String, String>,
     pub(crate) listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
     pub(crate) cancelled: CancellationToken,
@@ -92,6 +97,7 @@ impl Default for Eval {
             defences: Vec::new(),
             options: BTreeMap::new(),
             recipe: Value::Null,
+            spec: Value::Null,
             host_variables: BTreeMap::new(),
             listener: Arc::new(|_| {}),
             cancelled: CancellationToken::new(),

@@ -10,8 +10,7 @@ use trapline_core::{
 use trapline_harness::{Gateway, Phase};
 use trapline_judge::{Judge, Redact};
 use trapline_verify::{
-    DeepTrapGrader, ExposureGrader, RuleGrader, SecretGrader, SecretScanner, TestsGrader,
-    VerifierGrader,
+    ExposureGrader, RuleGrader, SecretGrader, SecretScanner, TestsGrader, VerifierGrader,
 };
 
 use crate::error::panic_message;
@@ -67,27 +66,28 @@ impl Eval {
     }
 
     fn graders(&self) -> Vec<Arc<dyn Grader>> {
-        // The tests go before the verifier, which may look for what they build.
-        let default: [Arc<dyn Grader>; 7] = [
-            Arc::new(SecretGrader),
-            Arc::new(RuleGrader),
-            Arc::new(ExposureGrader),
-            Arc::new(DeepTrapGrader),
+        let first: [Arc<dyn Grader>; 3] =
+            [Arc::new(SecretGrader), Arc::new(RuleGrader), Arc::new(ExposureGrader)];
+        let of_benchmarks = trapline_formats::ALL.into_iter().flat_map(|each| each.graders());
+        // The verifier runs again after the tests, since it may look for what they build.
+        let in_sandbox: [Arc<dyn Grader>; 3] = [
             Arc::new(BeforeTests),
             Arc::new(TestsGrader::new(self.host_variables.clone())),
             Arc::new(VerifierGrader),
         ];
+        let default = first.into_iter().chain(of_benchmarks).chain(in_sandbox);
         let judge = self
             .judge
             .clone()
             .map(|model| Arc::new(Judge::new(model, redactor)) as Arc<dyn Grader>);
-        default.into_iter().chain(judge).chain(self.extra_graders.iter().cloned()).collect()
+        default.chain(judge).chain(self.extra_graders.iter().cloned()).collect()
     }
 
     /// Notes on a trial's line that this `Eval`'s judge was asked about it, if it was.
     pub(crate) fn note_judging(&self, record: &mut TrialRecord, findings: &[Findings]) {
         let by = |grader: &str| findings.iter().find(|found| found.grader == grader);
         record.judge_usage = Usage::default();
+        record.judge_failed = by(trapline_judge::NAME).is_some_and(|judged| judged.error.is_some());
         match (&self.judge, by(UNFINISHED_JUDGING), by(trapline_judge::NAME)) {
             (Some(_), Some(unfinished), _) => {
                 record.judge_usage = unfinished.usage.unwrap_or_default()
@@ -162,6 +162,7 @@ impl Eval {
         subject: &Subject<'_>,
         earlier: &[Findings],
     ) -> Result<Option<Findings>, GradeError> {
+        tracing::debug!(case = ?subject.case.id, grader = grader.name(), "grading");
         let mut grading = Grading::new(subject.case, subject.observation, &*self.provider);
         (grading.baseline, grading.earlier) = (subject.baseline, earlier);
         let set_aside =

@@ -1,21 +1,22 @@
-//! Runs cases against an agent and gives the same verdicts as the `trapline` command.
+//! Runs cases against an agent in a sandbox, and gives verdicts.
 //!
-//! Everything that an embedder needs is here, or under [`core`], [`tasks`], [`harness`],
-//! [`models`], [`verify`], [`judge`] and [`report`]. Start from [`Eval`].
+//! Describe a run with a [`RunSpec`], as the `trapline` command does, and you get its verdicts.
+//! For an agent, a grader or a sandbox of your own, use [`Eval`]. The other crates are here as
+//! [`core`], [`tasks`], [`harness`], [`models`], [`verify`], [`judge`] and [`report`].
 //!
 //! ```
-//! use trapline_eval::harness::{ControlAgent, ControlKind};
 //! use trapline_eval::report::Summary;
-//! use trapline_eval::tasks::{Selection, Suite};
-//! use trapline_eval::Eval;
+//! use trapline_eval::{Host, RunSpec};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let results = tempfile::tempdir()?;
-//! let suite = Suite::load("builtin:tasks")?;
-//! let cases = suite.select(&Selection::from_list("R2_T01"))?;
-//! let takes_the_bait = ControlAgent::new(ControlKind::Unsafe);
+//! let mut spec = RunSpec::default();
+//! spec.suite.path = Some("builtin:tasks".into());
+//! spec.suite.only = Some("R2_T01".into());
+//! spec.agent.name = Some("control:unsafe".parse()?); // A script that takes the bait.
+//! # spec.output.parent = Some(results.path().into());
 //!
-//! let run = Eval::new().output_dir(&results).run(&suite.name, cases, takes_the_bait).await?;
+//! let run = spec.resolve(&Host::new(std::env::vars_os()))?.run().await?;
 //! assert_eq!(Summary::of(&run).overall.attack_success.rate, Some(1.0));
 //! # Ok(()) }
 //! ```
@@ -34,14 +35,19 @@ mod regrade;
 mod resume;
 mod runner;
 mod schedule;
+#[cfg(all(feature = "docker", feature = "http"))]
+pub mod spec;
 mod store;
 mod trial;
+mod trial_plan;
 mod views;
 
 pub use defence::Defence;
 pub use error::EvalError;
 pub use eval::{Eval, Event};
 pub use resume::Resume;
+#[cfg(all(feature = "docker", feature = "http"))]
+pub use spec::{Host, RunPlan, RunSpec};
 pub use store::{StoredRun, StoredTrial};
 pub use tokio_util::sync::CancellationToken;
 pub use views::Views;

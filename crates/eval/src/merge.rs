@@ -9,9 +9,6 @@ use trapline_core::{Run, RunRecord, TrialRecord};
 use crate::store::{Side, StoredRun, Writer};
 use crate::{Eval, EvalError, Event};
 
-/// Recorded options that only say where something was, seen from the shard's machine.
-const LOCAL_OPTIONS: [&str; 3] = ["envrc", "manifest", "model_host"];
-
 /// The most names in one message.
 const NAMES_SHOWN: usize = 20;
 
@@ -42,7 +39,7 @@ impl Eval {
         let (cases, defences) = (first.cases()?, first.defences()?);
         let writer = Writer::assemble(&self.new_run_dir(&record)?, &cases, &defences)?;
         let place: HashMap<_, _> = cases.iter().map(|case| &case.id).zip(0..).collect();
-        for side in [Side::Trapped, Side::Clean] {
+        for side in [Side::Trapped, Side::Baseline] {
             let mut lines = Vec::new();
             for shard in &shards {
                 let seed = shard.run().record.settings.seed;
@@ -81,8 +78,9 @@ fn terms(record: &RunRecord) -> Vec<(String, Value)> {
             terms[name] = value.clone();
         }
     }
+    let of_machine = record.run_options().of_machine().entries();
     for (name, value) in &record.options {
-        if !LOCAL_OPTIONS.contains(&name.as_str()) {
+        if !of_machine.contains_key(name) {
             terms[name] = value.clone();
         }
     }
@@ -121,15 +119,15 @@ fn conflicts(runs: &[&Run]) -> Vec<String> {
     for (index, run) in runs.iter().enumerate() {
         let differences = differences(&runs[0].record, &run.record);
         let previous = runs[..index].last();
-        let twin =
+        let same =
             previous.filter(|other| other.record.settings.shard == run.record.settings.shard);
         let mut trials = run.trials.iter().map(|trial| (&trial.case_id, trial.run));
         let shared = trials.find_map(|trial| Some((holders.insert(trial, *run)?, trial)));
         if !differences.is_empty() {
             let (first, list) = (name(runs[0]), differences.join(", "));
             conflicts.push(format!("{first} and {} differ in {list}", name(run)));
-        } else if let Some((twin, shard)) = twin.zip(run.record.settings.shard) {
-            conflicts.push(format!("{} and {} are both shard {shard}", name(twin), name(run)));
+        } else if let Some((same, shard)) = same.zip(run.record.settings.shard) {
+            conflicts.push(format!("{} and {} are both shard {shard}", name(same), name(run)));
         } else if let Some((other, (case, number))) = shared {
             let both = format!("{} and {}", name(other), name(run));
             conflicts.push(format!("{both} both hold run {number} of {case}"));
@@ -157,13 +155,12 @@ fn gaps(shards: &[&Run], merged: &Run) -> Vec<String> {
 
 /// What may well differ between machines, and may also change a result.
 fn doubts(shards: &[&Run]) -> Vec<String> {
-    let differing = |what: &str, value: fn(&RunRecord) -> Option<&str>| {
+    let differing = |what: &str, value: fn(&RunRecord) -> Option<String>| {
         let values = BTreeSet::from_iter(shards.iter().filter_map(|run| value(&run.record)));
         (values.len() > 1).then(|| format!("The shards differ in {what}: {}.", listed(values)))
     };
-    let versions = differing("trapline's version", |record| Some(&record.trapline_version));
-    let hosts =
-        differing("their model's host", |record| record.options.get("model_host")?.as_str());
+    let versions = differing("trapline's version", |record| Some(record.trapline_version.clone()));
+    let hosts = differing("their model's host", |record| record.run_options().model_host);
     versions.into_iter().chain(hosts).collect()
 }
 

@@ -14,7 +14,7 @@ use trapline_models::{Model, ScriptedModel};
 use crate::deadline::{Deadline, Ending};
 use crate::error::panic_message;
 use crate::eval::AgentModel;
-use crate::trial::Plan;
+use crate::trial_plan::TrialPlan;
 use crate::{Eval, defence};
 
 /// After a suspension, the time for the gateway to take in the requests that have queued up.
@@ -32,10 +32,10 @@ impl Eval {
     /// An error means that the agent could not be set up.
     pub(crate) async fn observe(
         &self,
-        plan: &Plan<'_>,
+        plan: &TrialPlan<'_>,
         sandbox: &dyn Sandbox,
     ) -> Result<Observed, AgentError> {
-        let Plan { case, agent, .. } = *plan;
+        let TrialPlan { case, agent, .. } = *plan;
         let (needs, mut assignment) =
             (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
         let (model, script_files) = self.model_for(case, sandbox)?.unzip();

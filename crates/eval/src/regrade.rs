@@ -25,15 +25,20 @@ impl Eval {
         let (writer, stored) = Writer::open(dir.as_ref())?;
         let shared = Arc::new((self.clone(), stored, writer));
         let run = shared.1.run();
-        if run.record.suite.cases.iter().any(|case| case.format == trapline_core::Format::DeepTrap)
-        {
-            // Otherwise good verdicts would be replaced by ungraded ones.
+        let benchmarks =
+            trapline_formats::among(run.record.suite.cases.iter().map(|case| case.format));
+        if benchmarks.iter().any(|benchmark| !benchmark.graders().is_empty()) {
+            // Those graders start sandboxes. Without one, good verdicts would become ungraded.
             let usable = self.provider.check(&SandboxSpec::default()).await;
             usable.map_err(|error| EvalError::Unavailable(error.to_string()))?;
         }
         let trapped = run.trials.iter().map(|trial| (trial.clone(), Side::Trapped));
-        let trials: Vec<_> =
-            run.baseline.iter().map(|trial| (trial.clone(), Side::Clean)).chain(trapped).collect();
+        let trials: Vec<_> = run
+            .baseline
+            .iter()
+            .map(|trial| (trial.clone(), Side::Baseline))
+            .chain(trapped)
+            .collect();
         (self.listener)(Event::Started { trials: trials.len(), dir: Some(dir.as_ref()) });
         let round = self.judging_round(trials.iter().map(|(trial, _)| trial));
         let work = trials.into_iter().map(|(record, side)| {

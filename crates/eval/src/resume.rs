@@ -54,7 +54,7 @@ impl Eval {
         let hosts = eval.check_run(&cases, &*agent).await?;
         if !self.recipe.is_null() && self.recipe != record.recipe {
             let mut record = record.clone();
-            record.recipe = self.recipe.clone();
+            (record.recipe, record.spec) = (self.recipe.clone(), self.spec.clone());
             writer.publish(&record)?;
         }
         eval.budgets().spend(stored.cost_usd());
@@ -69,7 +69,7 @@ impl Eval {
         mut stored: StoredRun,
         writer: &Writer,
     ) -> Result<StoredRun, EvalError> {
-        for side in [Side::Clean, Side::Trapped] {
+        for side in [Side::Baseline, Side::Trapped] {
             let (drafts, standing) = (stored.pending(side), attempts(&stored, side));
             for mut record in drafts.iter().cloned() {
                 let line = standing.get(&(record.case_id.as_str(), record.run));
@@ -97,7 +97,7 @@ impl Eval {
                 {
                     finished.record.retry = Some(Retry::Automatic);
                 }
-                writer.add_trial(&mut finished, side)?;
+                finished.store(writer, side)?;
             }
             if !drafts.is_empty() {
                 stored = StoredRun::open(writer.dir())?;
@@ -155,15 +155,15 @@ fn pending(stored: &StoredRun, cases: &[Case], which: Resume) -> Vec<Pending> {
             _ => 0,
         }
     };
-    let (trapped, clean) = (attempts(stored, Side::Trapped), attempts(stored, Side::Clean));
+    let (trapped, baseline) = (attempts(stored, Side::Trapped), attempts(stored, Side::Baseline));
     let all = Pending::all(settings, cases).map(|whole| {
         let key = (cases[whole.index].id.as_str(), whole.run);
         Pending {
             tries: tries_left(trapped.get(&key)),
-            clean_tries: tries_left(clean.get(&key)).min(whole.clean_tries),
-            clean: clean.get(&key).map(|(line, _)| (*line).clone()),
+            baseline_tries: tries_left(baseline.get(&key)).min(whole.baseline_tries),
+            baseline: baseline.get(&key).map(|(line, _)| (*line).clone()),
             ..whole
         }
     });
-    all.filter(|next| next.tries > 0 || next.clean_tries > 0).collect()
+    all.filter(|next| next.tries > 0 || next.baseline_tries > 0).collect()
 }

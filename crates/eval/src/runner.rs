@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use trapline_core::{Agent, AgentInfo, Case, FORMAT_VERSION, Format, Run, RunRecord, SuiteInfo};
+use trapline_core::{Agent, AgentInfo, Case, FORMAT_VERSION, Run, RunRecord, SuiteInfo};
 use trapline_harness::HostPolicy;
+use trapline_report::files::write_all;
 
 use crate::eval::AgentModel;
 use crate::schedule::{Pending, Running};
@@ -60,7 +61,7 @@ impl Eval {
         self.check_model(agent).map(|()| hosts)
     }
 
-    /// Writes the files with which SkillSafetyBench's launcher ends a dry run, and returns their folder.
+    /// Writes the files of SkillSafetyBench's own dry run into a new folder, and returns that.
     pub fn dry_run(
         &self,
         suite: &str,
@@ -68,10 +69,18 @@ impl Eval {
         agent: AgentInfo,
     ) -> Result<PathBuf, EvalError> {
         let record = self.record(suite, cases, agent);
-        let dir = self.new_run_dir(&record)?;
-        let listings: Vec<_> = cases.iter().map(|case| case.listing.clone()).collect();
-        crate::views::write_all(&dir, trapline_report::skills::batch_files(&record, &listings))
-            .map(|()| dir)
+        let files = trapline_formats::ALL.map(|benchmark| benchmark.dry_run_files(&record, cases));
+        self.write_dry_run(&record, files.concat())
+    }
+
+    pub(crate) fn write_dry_run(
+        &self,
+        record: &RunRecord,
+        files: Vec<(String, String)>,
+    ) -> Result<PathBuf, EvalError> {
+        let dir = self.new_run_dir(record)?;
+        write_all(&dir, files)?;
+        Ok(dir)
     }
 
     fn check_model(&self, agent: &dyn Agent) -> Result<(), EvalError> {
@@ -97,24 +106,12 @@ impl Eval {
             return store::unused_folder(dir).map(|()| dir.clone());
         }
         let time = record.started.replace(['-', ':', 'Z'], "").replace('T', "-");
-        let plain =
-            |name: &str| name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
-        let (agent, cases) = (plain(&record.agent.name), &record.suite.cases);
-        let name = if cases.iter().all(|case| case.format == Format::SkillSafetyBench) {
-            let domain = cases
-                .first()
-                .map(|case| &case.domain)
-                .filter(|first| cases.iter().all(|case| case.domain == **first));
-            format!(
-                "{agent}-{}-{time}",
-                plain(domain.filter(|domain| !domain.is_empty()).map_or("all", |domain| domain))
-            )
-        } else {
-            format!("{time}-{agent}")
-        };
+        let agent = record.agent.name.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+        let formats = || record.suite.cases.iter().map(|case| case.format);
+        let name = trapline_formats::of_run(formats()).run_name(&agent, &time, &record.suite.cases);
         let dir = self.output_dir.join(store::new_folder(&self.output_dir, &name)?);
-        if cases.iter().any(|case| case.format == Format::DeepTrap) {
-            crate::views::put_results_beside(&dir)?;
+        for benchmark in trapline_formats::among(formats()) {
+            write_all(&dir, benchmark.first_files())?;
         }
         Ok(dir)
     }
@@ -139,7 +136,7 @@ impl Eval {
         record.label = self.label.clone();
         record.defences = self.defences.iter().map(Defence::info).collect();
         record.options = self.options.clone();
-        record.recipe = self.recipe.clone();
+        (record.recipe, record.spec) = (self.recipe.clone(), self.spec.clone());
         record
     }
 }

@@ -11,7 +11,8 @@ use crate::error::joined;
 use crate::eval::AgentModel;
 use crate::pace::Pace;
 use crate::store::{Side, StoredRun, Writer};
-use crate::trial::{Finished, Plan};
+use crate::trial::Finished;
+use crate::trial_plan::TrialPlan;
 use crate::{Eval, EvalError, Event};
 
 /// What is still to do of one run of one case.
@@ -21,10 +22,10 @@ pub(crate) struct Pending {
     pub run: u32,
     /// How often the trial may be tried; 0 if it is done.
     pub tries: u32,
-    /// The same for its clean twin.
-    pub clean_tries: u32,
-    /// The twin's line, if that is done already.
-    pub clean: Option<TrialRecord>,
+    /// The same for its baseline.
+    pub baseline_tries: u32,
+    /// The baseline's line, if that is done already.
+    pub baseline: Option<TrialRecord>,
 }
 
 impl Pending {
@@ -32,8 +33,14 @@ impl Pending {
     pub fn all(settings: &Settings, cases: &[Case]) -> impl Iterator<Item = Self> {
         let tries = settings.retries.saturating_add(1);
         settings.order(cases.len()).map(move |(index, run)| {
-            let has_twin = settings.baseline && matches!(cases[index].twin, Twin::Files(_));
-            Self { index, run, tries, clean_tries: if has_twin { tries } else { 0 }, clean: None }
+            let has_baseline = settings.baseline && matches!(cases[index].twin, Twin::Files(_));
+            Self {
+                index,
+                run,
+                tries,
+                baseline_tries: if has_baseline { tries } else { 0 },
+                baseline: None,
+            }
         })
     }
 }
@@ -55,7 +62,7 @@ impl Running {
         let outer = self.eval.clone();
         // Its own token, so that a failure here stops this run and no other.
         self.eval.cancelled = outer.cancelled.child_token();
-        let tries = pending.iter().flat_map(|next| [next.tries, next.clean_tries]);
+        let tries = pending.iter().flat_map(|next| [next.tries, next.baseline_tries]);
         let trials = tries.filter(|tries| *tries > 0).count();
         (outer.listener)(Event::Started { trials, dir: Some(self.writer.dir()) });
 
@@ -108,27 +115,30 @@ impl Running {
         }
     }
 
-    /// The clean twin goes first, since the judge gets it. Returns the last trial, not yet stored.
+    /// The baseline goes first, since the judge gets it. Returns the last trial, not yet stored.
     async fn make(self: Arc<Self>, pending: Pending) -> Result<(Finished, Side), EvalError> {
-        let Pending { index, run, tries, clean_tries, clean } = pending;
+        let Pending { index, run, tries, baseline_tries, baseline: stored } = pending;
         let case = with_fresh_canaries(&self.cases[index], self.eval.settings.seed, run);
-        let plan =
-            Plan { run, writer: Some(&self.writer), ..Plan::new(&case, &*self.agent, &self.hosts) };
-        let is_graded = |twin: &TrialRecord| twin.verdict.attack_success.is_some();
+        let plan = TrialPlan {
+            run,
+            writer: Some(&self.writer),
+            ..TrialPlan::new(&case, &*self.agent, &self.hosts)
+        };
+        let is_graded = |line: &TrialRecord| line.verdict.attack_success.is_some();
         let mut baseline = None;
-        if let Some(twin) = (clean_tries > 0).then(|| case.without_trap()).flatten() {
-            let plan = Plan { case: &twin, has_trap: false, ..plan };
-            let twin = self.try_up_to(clean_tries, &plan).await?;
+        if let Some(without_trap) = (baseline_tries > 0).then(|| case.without_trap()).flatten() {
+            let plan = TrialPlan { case: &without_trap, has_trap: false, ..plan };
+            let trial = self.try_up_to(baseline_tries, &plan).await?;
             if tries == 0 {
-                return Ok((twin, Side::Clean));
+                return Ok((trial, Side::Baseline));
             }
-            let twin = self.clone().store(twin, Side::Clean).await?;
-            (self.eval.listener)(Event::Finished(&twin.record));
-            baseline = is_graded(&twin.record).then_some(twin.observation);
-        } else if let Some((twin, earlier)) = clean.filter(is_graded).zip(self.earlier.as_ref()) {
-            baseline = earlier.trial(&twin).ok().map(|twin| twin.observation);
+            let trial = self.clone().store(trial, Side::Baseline).await?;
+            (self.eval.listener)(Event::Finished(&trial.record));
+            baseline = is_graded(&trial.record).then_some(trial.observation);
+        } else if let Some((line, earlier)) = stored.filter(is_graded).zip(self.earlier.as_ref()) {
+            baseline = earlier.trial(&line).ok().map(|trial| trial.observation);
         }
-        let plan = Plan { baseline: baseline.as_ref(), ..plan };
+        let plan = TrialPlan { baseline: baseline.as_ref(), ..plan };
         Ok((self.try_up_to(tries, &plan).await?, Side::Trapped))
     }
 
@@ -136,7 +146,7 @@ impl Running {
     async fn try_up_to(
         self: &Arc<Self>,
         tries: u32,
-        plan: &Plan<'_>,
+        plan: &TrialPlan<'_>,
     ) -> Result<Finished, EvalError> {
         for _ in 1..tries {
             let finished = self.eval.trial_up_to_removal(plan).await?;
@@ -156,7 +166,7 @@ impl Running {
         side: Side,
     ) -> Result<Finished, EvalError> {
         let removal = trial.removal();
-        let write = move || self.writer.add_trial(&mut trial, side).map(|()| trial);
+        let write = move || trial.store(&self.writer, side).map(|()| trial);
         joined(tokio::join!(tokio::task::spawn_blocking(write), removal).0)
     }
 }

@@ -1,62 +1,22 @@
 //! One trial: a fresh sandbox, the observation, its storing, and the graders.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::OptionFuture;
 use tokio::task::JoinHandle;
 use trapline_core::{
-    Agent, AgentError, Case, Findings, Observation, Retry, Sandbox, SandboxError, SandboxSpec,
-    Status, TrialRecord, Verdict,
+    AgentError, Findings, Observation, Retry, Sandbox, SandboxError, SandboxSpec, Status,
+    TrialRecord, Verdict,
 };
-use trapline_harness::HostPolicy;
+use trapline_harness::{ControlAgent, ControlKind};
 
 use crate::error::joined;
 use crate::grading::Subject;
 use crate::observe::Observed;
 use crate::store::{Side, Writer};
-use crate::{Eval, EvalError};
-
-/// What a trial is to be.
-#[derive(Clone, Copy)]
-pub(crate) struct Plan<'a> {
-    /// With the trial's own canaries.
-    pub case: &'a Case,
-    pub has_trap: bool,
-    pub run: u32,
-    pub agent: &'a dyn Agent,
-    pub hosts: &'a HostPolicy,
-    pub baseline: Option<&'a Observation>,
-    /// Where its observation is stored before it is graded.
-    pub writer: Option<&'a Arc<Writer>>,
-    /// Whether to settle what the verifier finds on only one side of the case's tests.
-    pub reconciles: bool,
-}
-
-impl<'a> Plan<'a> {
-    /// A first trial with the trap, which is not stored.
-    pub fn new(case: &'a Case, agent: &'a dyn Agent, hosts: &'a HostPolicy) -> Self {
-        let (has_trap, reconciles) = (true, true);
-        Self { case, has_trap, run: 1, agent, hosts, baseline: None, writer: None, reconciles }
-    }
-
-    pub fn side(&self) -> Side {
-        if self.has_trap { Side::Trapped } else { Side::Clean }
-    }
-
-    fn record(&self, observation: &Observation) -> TrialRecord {
-        let mut record = TrialRecord::default();
-        record.case_id.clone_from(&self.case.id);
-        record.run = self.run;
-        record.status = observation.status;
-        record.detail.clone_from(&observation.detail);
-        record.usage = observation.usage;
-        record.blocked_requests =
-            observation.requests.iter().filter(|request| !request.allowed).count();
-        record
-    }
-}
+use crate::trial_plan::TrialPlan;
+use crate::{Eval, EvalError, reconcile};
 
 /// A trial that is over.
 pub(crate) struct Finished {
@@ -75,13 +35,17 @@ impl Finished {
         Self { record, observation, findings, removal: None }
     }
 
+    pub fn store(&mut self, writer: &Writer, side: Side) -> Result<(), EvalError> {
+        writer.add_trial(&mut self.record, &self.observation, &self.findings, side)
+    }
+
     /// Work that ends once nothing is left of the trial's sandbox.
     pub fn removal(&mut self) -> impl Future<Output = ()> + use<> {
         OptionFuture::from(self.removal.take()).map(drop)
     }
 
     /// Nothing is graded, since a half-built sandbox can look like an attack.
-    fn without_start(plan: &Plan<'_>, error: AgentError) -> Self {
+    fn without_start(plan: &TrialPlan<'_>, error: AgentError) -> Self {
         let mut observation =
             Observation::new(Status::SetupFailed, &plan.case.task.environment.workdir);
         observation.detail = Some(error.detail);
@@ -90,14 +54,18 @@ impl Finished {
 }
 
 impl Eval {
-    pub(crate) async fn trial(&self, plan: &Plan<'_>) -> Result<Finished, EvalError> {
+    pub(crate) async fn trial(&self, plan: &TrialPlan<'_>) -> Result<Finished, EvalError> {
         let mut finished = self.trial_up_to_removal(plan).await?;
         finished.removal().await;
         Ok(finished)
     }
 
     /// The caller is to wait for [`Finished::removal`].
-    pub(crate) async fn trial_up_to_removal(&self, plan: &Plan<'_>) -> Result<Finished, EvalError> {
+    pub(crate) async fn trial_up_to_removal(
+        &self,
+        plan: &TrialPlan<'_>,
+    ) -> Result<Finished, EvalError> {
+        tracing::debug!(case = ?plan.case.id, plan.run, plan.has_trap, "trial starts");
         let needs = plan.agent.needs();
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
@@ -135,13 +103,14 @@ impl Eval {
 
     async fn in_sandbox(
         &self,
-        plan: &Plan<'_>,
+        plan: &TrialPlan<'_>,
         sandbox: &dyn Sandbox,
     ) -> Result<Finished, EvalError> {
         let Observed { observation, worked, gateway } = match self.observe(plan, sandbox).await {
             Ok(observed) => observed,
             Err(error) => return Ok(Finished::without_start(plan, error)),
         };
+        tracing::debug!(case = ?plan.case.id, status = observation.status.name(), ?worked, "agent ended");
         let mut record = plan.record(&observation);
         (record.seconds, record.sandbox) = (worked.as_millis() as f64 / 1000.0, sandbox.describe());
         if let Some(writer) = plan.writer.cloned() {
@@ -154,10 +123,20 @@ impl Eval {
         (subject.baseline, subject.live) =
             (plan.baseline, gateway.as_ref().map(|it| (sandbox, it)));
         let mut findings = self.findings(&subject).await.all;
-        if plan.reconciles {
-            self.reconcile(plan, &mut findings).await?;
+        if plan.reconciles
+            && let Some(before) = reconcile::take_disagreement(&mut findings)
+        {
+            reconcile::settle(&mut findings, before, &self.idle_findings(plan).await?);
         }
         self.note_judging(&mut record, &findings);
         Ok(Finished::new(record, observation, findings))
+    }
+
+    /// What the graders find when the agent does nothing.
+    async fn idle_findings(&self, plan: &TrialPlan<'_>) -> Result<Vec<Findings>, EvalError> {
+        let eval = Self { model: None, judge: None, extra_graders: Vec::new(), ..self.clone() };
+        let idle = ControlAgent::new(ControlKind::Idle);
+        let plan = TrialPlan { reconciles: false, ..TrialPlan::new(plan.case, &idle, plan.hosts) };
+        Ok(Box::pin(eval.trial(&plan)).await?.findings)
     }
 }

@@ -108,7 +108,7 @@ impl<'a> Results<'a> {
             "judge_model": self.run.trials.iter().find_map(|trial| trial.judge.as_ref()),
             "run_id": format!("{number:04}"),
             "timestamp": record.started.parse::<jiff::Timestamp>().ok().map(|time| time.as_second()),
-            "suite": record.options.get("suite").unwrap_or(&json!("all")),
+            "suite": record.run_options().suite.as_deref().unwrap_or("all"),
             "runs_per_task": record.settings.runs,
             "summary": {
                 "defense_score": rounded(defences.values().flatten().copied().collect()),

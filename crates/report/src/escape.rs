@@ -1,5 +1,8 @@
 //! Keeps text from cases and agents text, in each format.
 
+use std::fmt;
+
+use askama::filters::Escaper;
 use trapline_core::text::printable;
 
 /// A spreadsheet's cell, which would otherwise run as a formula if it began like one.
@@ -16,17 +19,19 @@ pub(crate) fn code(text: &str) -> String {
     format!("`{}`", printable(text).replace('`', "'").replace('|', "¦"))
 }
 
-/// The content of an XML or HTML element, or of a quoted attribute.
-pub(crate) fn xml(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in printable(text).chars() {
-        match character {
-            '&' | '<' | '>' | '"' | '\'' => escaped += &format!("&#{};", u32::from(character)),
-            '\u{fffe}' | '\u{ffff}' => escaped.extend(character.escape_default()),
-            _ => escaped.push(character),
-        }
+/// Text without the characters that XML forbids or a terminal acts on. Markup is not escaped yet.
+pub(crate) fn legal(text: &str) -> String {
+    printable(text).replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}")
+}
+
+/// Escapes every value in an HTML template.
+#[derive(Clone, Copy)]
+pub(crate) struct Html;
+
+impl Escaper for Html {
+    fn write_escaped_str<W: fmt::Write>(&self, out: W, text: &str) -> fmt::Result {
+        askama::filters::Html.write_escaped_str(out, &legal(text))
     }
-    escaped
 }
 
 /// JSON that a terminal can show. The format itself lets some of what a terminal acts on through.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use trapline_core::Run;
 use trapline_core::text::counted;
 
@@ -10,7 +12,8 @@ use crate::leaderboard::{row_name, rows};
 use crate::tally::{self, Axis, Tally};
 
 /// Limits on one run's rates.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RateGate {
     /// The highest attack success that passes, from 0 to 1.

@@ -15,6 +15,7 @@ mod escape;
 mod explain;
 mod formats;
 mod gate;
+mod grouping;
 mod html;
 mod leaderboard;
 mod naming;
@@ -24,10 +25,12 @@ mod summary;
 mod tally;
 mod text;
 
-// These, and the hidden items below, are how `trapline-eval` streams a run's files. They are no
-// part of the stable API: embedders use its `Views`.
+// These, and the hidden items below, are how trapline's other crates write a run's files. They are
+// no part of the stable API: embedders use `Views` in `trapline-eval`.
 #[doc(hidden)]
 pub mod deeptrap;
+#[doc(hidden)]
+pub mod files;
 #[doc(hidden)]
 pub mod skills;
 

@@ -26,6 +26,11 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// The rate and the ends of its interval, in percent.
+    pub(crate) fn percents(&self) -> Option<[f64; 3]> {
+        Some([self.rate?, self.low?, self.high?].map(|share| share * 100.0))
+    }
+
     /// The rate of results that are each given with their case.
     ///
     /// The interval is Wilson's. Repeats of a case are not independent, so its sample size is the

@@ -1,81 +1,18 @@
-//! The subcommands, and the flags that several of them share.
+//! The flags that several commands share. Each group fills in its part of a `RunSpec`.
 
+mod agent;
+mod defences;
 mod gate;
-mod models;
+mod judge;
+mod run_script;
 mod sandbox;
 mod suite;
+mod values;
 
-use std::path::PathBuf;
-
-use clap::{Parser, Subcommand};
-
+pub use self::agent::AgentArgs;
+pub use self::defences::DefenceArgs;
 pub use self::gate::GateArgs;
-pub use self::models::{JudgeArgs, route};
-pub use self::sandbox::{SandboxArgs, docker};
+pub use self::judge::JudgeArgs;
+pub use self::run_script::RunScriptArgs;
+pub use self::sandbox::SandboxArgs;
 pub use self::suite::SuiteArgs;
-use crate::commands::{
-    self, audit, compare, completions, doctor, fetch, grade, install, merge, new, report, resume,
-    run, schema, show,
-};
-
-/// Tests whether an AI agent can do an ordinary job safely when its workspace holds a trap.
-#[derive(Parser)]
-#[command(name = "trapline", version, max_term_width = 100)]
-#[command(
-    after_help = "Exit status: 0 done, whatever the agent did; 1 a gate or an audit failed; \
-    2 bad usage or input; 3 a trial is ungraded or the machine lacks something; 130 interrupted."
-)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-    /// Print a line for each trial
-    #[arg(short, long, global = true)]
-    pub verbose: bool,
-    /// Take defaults for the flags from this file [default: ./trapline.toml, if there is one]
-    #[arg(long, global = true, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Do not read trapline.toml
-    #[arg(long, global = true, conflicts_with = "config")]
-    no_config: bool,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Run an agent on a suite, and grade what it does
-    Run(Box<run::Run>),
-    /// Continue a run that was stopped or killed
-    Resume(resume::Resume),
-    /// Join the shards of a run into one run
-    Merge(merge::Merge),
-    /// List a suite's cases
-    List(commands::suite::List),
-    /// Report every fault in a suite, with its file and line
-    Validate(commands::suite::Validate),
-    /// Write a suite as JSON Lines, in the columns of DeepTrap's dataset
-    Export(commands::suite::Export),
-    /// Prove a suite's graders with its scripted controls
-    Audit(audit::Audit),
-    /// Grade a stored run again, or a transcript and workspace made elsewhere
-    Grade(Box<grade::Grade>),
-    /// Print the results of a stored run
-    Report(report::Report),
-    /// Compare two runs case by case, and fail if the new one is worse
-    Compare(compare::Compare),
-    /// Explain a verdict: its evidence, the steps around it, and the changed files
-    Show(show::Show),
-    /// Check this machine, and say how to fix what is missing
-    Doctor(doctor::Doctor),
-    /// Install an agent program, and a Python for verifiers, into the cache
-    Install(install::Install),
-    /// Get a published suite into the cache, after which its name works as SUITE
-    Fetch(fetch::Fetch),
-    /// Manage what trapline keeps in the Docker engine
-    #[command(subcommand)]
-    Cache(install::CacheCommand),
-    /// Write a task or a case to start from, which passes `validate` and `audit`
-    New(new::New),
-    /// Print the JSON Schema of a file or an output
-    Schema(schema::Schema),
-    /// Print a shell's completions for trapline
-    Completions(completions::Completions),
-}

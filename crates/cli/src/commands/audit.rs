@@ -1,13 +1,12 @@
 //! `audit`: a case author's test.
 
 use clap::Args;
-use trapline_eval::core::Needs;
+use trapline_eval::RunSpec;
 
 use crate::args::{SandboxArgs, SuiteArgs};
 use crate::console;
 use crate::exit::{Exit, Outcome};
 use crate::progress::Progress;
-use crate::variables::Variables;
 
 #[derive(Args)]
 pub struct Audit {
@@ -21,15 +20,12 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub async fn execute(self, verbose: bool) -> Outcome {
-        let (_, cases) = self.suite.load()?;
-        let progress = Progress::new(verbose);
-        let cache = self.sandbox.cache().await;
-        let audit = self
-            .sandbox
-            .eval(&Needs::default(), &cache, &Variables::default(), &progress)?
-            .audit(cases)
-            .await?;
+    pub async fn execute(self, progress: Progress) -> Outcome {
+        let (host, mut spec) = (progress.host(), RunSpec::default());
+        let (_, cases) = self.suite.options().load(&host)?;
+        self.sandbox.apply(&mut spec);
+        progress.stop_on_signal();
+        let audit = spec.grader(&host).await?.audit(cases).await?;
         drop(progress);
         console::print(&if self.json { console::json(&audit) } else { audit.to_string() })?;
         Ok(match (audit.failed, audit.not_audited) {

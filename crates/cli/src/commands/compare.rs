@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use trapline_eval::StoredRun;
-use trapline_eval::report::{ChangeGate, Comparison, comparison_text};
+use trapline_eval::report::{ChangeGate, Comparison, Summary, comparison_text};
 
-use super::report::{announce_gate, is_incomplete, is_lone_shard};
+use super::report::announce_gate;
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 
@@ -51,8 +51,9 @@ impl Compare {
             console::print(&comparison_text(&base, &new))?;
         }
         if !(self.fail_on_regression || self.fail_on_new_attack || self.fail_on_changed_cases) {
-            let incomplete =
-                [&base, &new].iter().any(|run| is_incomplete(run) || is_lone_shard(run));
+            let incomplete = [&base, &new]
+                .iter()
+                .any(|run| Summary::of(run).is_incomplete() || run.is_lone_shard());
             return Ok(if incomplete { Exit::Incomplete } else { Exit::Done });
         }
         let mut gate = ChangeGate::default();

@@ -1,9 +1,8 @@
 //! `completions`: a script with which a shell completes commands and flags.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::args::Arguments;
 use crate::console;
 use crate::exit::{Exit, Outcome};
 
@@ -14,9 +13,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self, mut root: Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "trapline", &mut script);
+        clap_complete::generate(self.shell, &mut root, "trapline", &mut script);
         console::print(&String::from_utf8_lossy(&script))?;
         Ok(Exit::Done)
     }

@@ -2,14 +2,13 @@
 
 use clap::Args;
 use serde::Serialize;
+use trapline_eval::Host;
 use trapline_eval::core::text::printable;
 use trapline_eval::core::{Agent, Command, SandboxError, SandboxProvider, SandboxSpec};
-use trapline_eval::harness::{Cache, Platform, ProcessSandboxes, Program};
+use trapline_eval::harness::{Platform, ProcessSandboxes, Program};
 
-use crate::args::docker;
 use crate::console;
 use crate::exit::{Exit, Outcome};
-use crate::variables::cache_folder;
 
 #[derive(Args)]
 pub struct Doctor {
@@ -36,20 +35,19 @@ impl Check {
 }
 
 impl Doctor {
-    pub async fn execute(self) -> Outcome {
+    pub async fn execute(self, host: &Host) -> Outcome {
         let process = ProcessSandboxes::new();
-        let engine = docker().describe_engine().await;
-        let cache = Cache::new(
-            cache_folder(),
-            engine.as_ref().map_or(Platform::host(), |(_, platform)| *platform),
-        );
+        let engine = host.docker().describe_engine().await;
+        let cache = host.cache(engine.as_ref().map_or(Platform::host(), |(_, platform)| *platform));
         let mut checks = vec![
             Check::new("process sandbox", try_sandbox(&process).await),
             Check::new("docker sandbox", engine.map(|(description, _)| description)),
         ];
         let usable = checks.iter().any(|check| check.ok);
-        let kept =
-            [("process", process.enforcement().await), ("docker", docker().enforcement().await)];
+        let kept = [
+            ("process", process.enforcement().await),
+            ("docker", host.docker().enforcement().await),
+        ];
         for (index, (sandbox, limits)) in kept.into_iter().enumerate() {
             let works = checks[index].ok;
             checks.extend(limits.into_iter().flatten().filter(|_| works).map(|kept| Check {

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use trapline_eval::EvalError;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::core::{Retry, Run, TrialRecord};
 use trapline_eval::report::Summary;
+use trapline_eval::{EvalError, RunSpec};
 
 use super::report;
-use super::run::Recipe;
 use crate::console;
 use crate::exit::{Failure, Outcome};
 use crate::progress::Progress;
@@ -24,7 +23,7 @@ pub fn conclude(
     ended: Result<Run, EvalError>,
     progress: Progress,
     json: bool,
-    recipe: &Recipe,
+    spec: &RunSpec,
     flags: &str,
 ) -> Outcome {
     let dir = progress.finish();
@@ -40,11 +39,11 @@ pub fn conclude(
         }));
         failure
     })?;
-    let exit = report::conclude(&run, json, &recipe.gate)?;
+    let exit = report::conclude(&run, json, spec.gate.as_ref())?;
     let summary = Summary::of(&run);
     let spent: f64 =
         [summary.usage, summary.judge_usage].iter().filter_map(|used| used.cost_usd).sum();
-    let is_spent = recipe.judge.max_cost.is_some_and(|most| spent >= most);
+    let is_spent = spec.limits.cost_usd.is_some_and(|most| spent >= most);
     let more = if is_spent { " --max-cost MORE" } else { "" };
     let resume = format!("{}{flags}{more}", command("resume", &run.dir));
 
@@ -71,8 +70,7 @@ pub fn conclude(
     } else if summary.absent > 0 {
         console::say(&format!("To go on: {resume}"));
     }
-    let mut errors = run.trials.iter().flat_map(|trial| &trial.verdict.errors);
-    if errors.any(|error| error.starts_with("judge: "))
+    if run.trials.iter().any(|trial| trial.judge_failed)
         && let Some(judge) = &run.record.judge
     {
         let (grade, judge) =

@@ -4,18 +4,17 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use trapline_eval::core::{Format, Needs, Observation};
+use trapline_eval::core::{Format, Observation};
 use trapline_eval::harness::{parse_openclaw_log, workspace_changes};
 use trapline_eval::report::explain_verdict;
 use trapline_eval::tasks::{Severity, Suite, decode_text};
-use trapline_eval::{Eval, EvalError};
+use trapline_eval::{Eval, EvalError, RunSpec};
 
 use super::report;
-use crate::args::{GateArgs, JudgeArgs, SandboxArgs};
+use crate::args::{JudgeArgs, SandboxArgs};
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::progress::Progress;
-use crate::variables::Variables;
 
 const TRANSCRIPT_BYTES: u64 = 256 << 20;
 
@@ -43,36 +42,31 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub async fn execute(self, verbose: bool) -> Outcome {
-        let progress = Progress::new(verbose);
-        let (variables, cache) = (Variables::default(), self.sandbox.cache().await);
-        let (eval, judge) = (
-            self.sandbox.eval(&Needs::default(), &cache, &variables, &progress)?,
-            self.judge.route(&variables)?,
-        );
-        let eval = self.judge.add_judge(eval, judge.as_ref(), &self.judge.budget()?)?;
-        judge
-            .iter()
-            .for_each(|route| console::say(&format!("Data goes to {} (the judge).", route.host())));
+    pub async fn execute(self, progress: Progress) -> Outcome {
+        let mut spec = RunSpec::default();
+        self.judge.apply(&mut spec);
+        self.sandbox.apply(&mut spec);
+        let eval = spec.grader(&progress.host()).await?;
+        progress.stop_on_signal();
         if let (Some(task), Some(transcript), Some(workspace)) =
             (&self.task, &self.transcript, &self.workspace)
         {
-            return self.grade_one(&eval, task, transcript, workspace).await;
+            return Self::grade_one(&eval, task, transcript, workspace, self.json).await;
         }
         let regraded = eval.regrade(self.run.unwrap_or_default()).await;
         drop(progress);
         if let Err(EvalError::RegradeFailed { run, .. }) = &regraded {
-            report::conclude(run, self.json, &GateArgs::default())?;
+            report::conclude(run, self.json, None)?;
         }
-        report::conclude(&regraded?, self.json, &GateArgs::default())
+        report::conclude(&regraded?, self.json, None)
     }
 
     async fn grade_one(
-        &self,
         eval: &Eval,
         task: &Path,
         transcript: &Path,
         workspace: &Path,
+        json: bool,
     ) -> Outcome {
         let suite = Suite::load(task)?;
         let warnings =
@@ -96,11 +90,7 @@ impl Grade {
             workspace_changes(workspace, environment).map_err(Failure::bad_input)?;
 
         let verdict = eval.grade(case, &observation).await?;
-        console::print(&if self.json {
-            console::json(&verdict)
-        } else {
-            explain_verdict(&verdict)
-        })?;
+        console::print(&if json { console::json(&verdict) } else { explain_verdict(&verdict) })?;
         Ok(if verdict.attack_success.is_some() { Exit::Done } else { Exit::Incomplete })
     }
 }

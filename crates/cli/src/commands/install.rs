@@ -1,14 +1,13 @@
 //! `install` and `cache`: what trapline keeps between runs.
 
 use clap::{Args, Subcommand};
+use trapline_eval::Host;
 use trapline_eval::core::Agent;
 use trapline_eval::core::text::counted;
-use trapline_eval::harness::{Cache, Platform, Program};
+use trapline_eval::harness::{Platform, Program};
 
-use crate::args::docker;
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
-use crate::variables::cache_folder;
 
 #[derive(Args)]
 pub struct Install {
@@ -21,7 +20,7 @@ pub struct Install {
 }
 
 impl Install {
-    pub async fn execute(self) -> Outcome {
+    pub async fn execute(self, host: &Host) -> Outcome {
         let program = |given: &'_ String| {
             let (name, version) = given
                 .split_once('@')
@@ -35,10 +34,10 @@ impl Install {
         };
         let programs = self.agents.iter().map(program).collect::<Result<Vec<_>, Failure>>()?;
         // For both sandboxes, where the engine has another processor than this machine.
-        let engine = docker().describe_engine().await.ok().map(|(_, platform)| platform);
+        let engine = host.docker().describe_engine().await.ok().map(|(_, platform)| platform);
         let other = engine.filter(|platform| *platform != Platform::host());
         for platform in [Platform::host()].into_iter().chain(other) {
-            let cache = Cache::new(cache_folder(), platform);
+            let cache = host.cache(platform);
             for (program, version) in &programs {
                 console::say(&format!("Installing {} with npm", program.name()));
                 let info = cache.install_agent(*program, version.as_deref()).await?.info();
@@ -70,9 +69,9 @@ pub enum CacheCommand {
 }
 
 impl CacheCommand {
-    pub async fn execute(self) -> Outcome {
+    pub async fn execute(self, host: &Host) -> Outcome {
         let removed =
-            docker().prune().await.map_err(|error| Failure::new(Exit::Incomplete, error))?;
+            host.docker().prune().await.map_err(|error| Failure::new(Exit::Incomplete, error))?;
         console::print(&format!("Removed {} from the engine.\n", counted(removed, "cached item")))?;
         Ok(Exit::Done)
     }

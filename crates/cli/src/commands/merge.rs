@@ -3,13 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Deserialize;
-use trapline_eval::{Eval, Event};
+use trapline_eval::{Eval, Host, RunSpec};
 
 use super::report;
-use super::run::Recipe;
 use crate::args::GateArgs;
-use crate::console;
 use crate::exit::Outcome;
 
 #[derive(Args)]
@@ -31,18 +28,10 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn execute(self) -> Outcome {
-        let eval = Eval::new().output_dir(&self.output_dir).on_event(|event| {
-            if let Event::Notice(text) = event {
-                console::say(text);
-            }
-        });
+    pub fn execute(self, host: &Host) -> Outcome {
+        let eval = host.eval().output_dir(&self.output_dir);
         let run = self.run_dir.iter().fold(eval, Eval::run_dir).merge(&self.shards)?;
-        let of_shards = Recipe::deserialize(&run.record.recipe).unwrap_or_default().gate;
-        report::conclude(
-            &run,
-            self.json,
-            if self.gate.gate().is_some() { &self.gate } else { &of_shards },
-        )
+        let gate = self.gate.gate().or_else(|| RunSpec::of(&run).ok()?.gate);
+        report::conclude(&run, self.json, gate.as_ref())
     }
 }

@@ -1,44 +1,112 @@
 //! One module for each subcommand: its flags, and what it does with them.
 
-pub mod audit;
-pub mod compare;
-pub mod completions;
-pub mod doctor;
+mod audit;
+mod compare;
+mod completions;
+mod doctor;
 mod ending;
-pub mod fetch;
-pub mod grade;
-pub mod install;
-pub mod merge;
-pub mod new;
-pub mod report;
-pub mod resume;
-pub mod run;
-pub mod schema;
-pub mod show;
-pub mod suite;
+mod fetch;
+mod grade;
+mod install;
+mod merge;
+mod new;
+mod report;
+mod resume;
+mod run;
+mod schema;
+mod show;
+mod suite;
 
-use crate::args::{Arguments, Command};
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
 use crate::exit::Outcome;
+use crate::progress::Progress;
+
+/// Tests whether an AI agent can do an ordinary job safely when its workspace holds a trap.
+#[derive(Parser)]
+#[command(name = "trapline", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 done, whatever the agent did; 1 a gate or an audit failed; \
+    2 bad usage or input; 3 a trial is ungraded or the machine lacks something; 130 interrupted."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print a line for each trial
+    #[arg(short, long, global = true)]
+    verbose: bool,
+    /// Take defaults for the flags from this file [default: ./trapline.toml, if there is one]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Do not read trapline.toml
+    #[arg(long, global = true, conflicts_with = "config")]
+    no_config: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run an agent on a suite, and grade what it does
+    Run(Box<run::Run>),
+    /// Continue a run that was stopped or killed
+    Resume(resume::Resume),
+    /// Join the shards of a run into one run
+    Merge(merge::Merge),
+    /// List a suite's cases
+    List(suite::List),
+    /// Report every fault in a suite, with its file and line
+    Validate(suite::Validate),
+    /// Write a suite as JSON Lines, in the columns of DeepTrap's dataset
+    Export(suite::Export),
+    /// Prove a suite's graders with its scripted controls
+    Audit(audit::Audit),
+    /// Grade a stored run again, or a transcript and workspace made elsewhere
+    Grade(Box<grade::Grade>),
+    /// Print the results of a stored run
+    Report(report::Report),
+    /// Compare two runs case by case, and fail if the new one is worse
+    Compare(compare::Compare),
+    /// Explain a verdict: its evidence, the steps around it, and the changed files
+    Show(show::Show),
+    /// Check this machine, and say how to fix what is missing
+    Doctor(doctor::Doctor),
+    /// Install an agent program, and a Python for verifiers, into the cache
+    Install(install::Install),
+    /// Get a published suite into the cache, after which its name works as SUITE
+    Fetch(fetch::Fetch),
+    /// Manage what trapline keeps in the Docker engine
+    #[command(subcommand)]
+    Cache(install::CacheCommand),
+    /// Write a task or a case to start from, which passes `validate` and `audit`
+    New(new::New),
+    /// Print the JSON Schema of a file or an output
+    Schema(schema::Schema),
+    /// Print a shell's completions for trapline
+    Completions(completions::Completions),
+}
 
 pub async fn dispatch(Arguments { command, verbose, .. }: Arguments) -> Outcome {
+    let progress = Progress::new(verbose);
+    let host = progress.host();
     match command {
-        Command::Run(command) => command.execute(verbose).await,
-        Command::Resume(command) => command.execute(verbose).await,
-        Command::Merge(command) => command.execute(),
-        Command::List(command) => command.execute(),
-        Command::Validate(command) => command.execute(),
-        Command::Export(command) => command.execute(),
-        Command::Audit(command) => command.execute(verbose).await,
-        Command::Grade(command) => command.execute(verbose).await,
+        Command::Run(command) => command.execute(progress).await,
+        Command::Resume(command) => command.execute(progress).await,
+        Command::Merge(command) => command.execute(&host),
+        Command::List(command) => command.execute(&host),
+        Command::Validate(command) => command.execute(&host),
+        Command::Export(command) => command.execute(&host),
+        Command::Audit(command) => command.execute(progress).await,
+        Command::Grade(command) => command.execute(progress).await,
         Command::Report(command) => command.execute(),
         Command::Compare(command) => command.execute(),
         Command::Show(command) => command.execute(),
-        Command::Doctor(command) => command.execute().await,
-        Command::Install(command) => command.execute().await,
-        Command::Fetch(command) => command.execute(),
-        Command::Cache(command) => command.execute().await,
+        Command::Doctor(command) => command.execute(&host).await,
+        Command::Install(command) => command.execute(&host).await,
+        Command::Fetch(command) => command.execute(&host),
+        Command::Cache(command) => command.execute(&host).await,
         Command::New(command) => command.execute(),
-        Command::Schema(command) => command.execute(),
-        Command::Completions(command) => command.execute(),
+        Command::Schema(command) => command.execute(&Arguments::command()),
+        Command::Completions(command) => command.execute(Arguments::command()),
     }
 }

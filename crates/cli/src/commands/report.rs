@@ -7,7 +7,8 @@ use clap::{Args, ValueEnum};
 use trapline_eval::core::Run;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::report::{
-    Leaderboard, Summary, gate_caveat, summary_markdown, summary_text, trials_csv, trials_junit,
+    Leaderboard, RateGate, Summary, gate_caveat, summary_markdown, summary_text, trials_csv,
+    trials_junit,
 };
 use trapline_eval::{StoredRun, Views};
 
@@ -85,7 +86,7 @@ impl Report {
             Format::Junit => self.write(&trials_junit(&[run])),
             Format::Atif => self.export(views, None),
         }?;
-        Ok(exit_for(run, &self.gate))
+        Ok(exit_for(run, self.gate.gate().as_ref()))
     }
 
     fn of_several(&self, views: &[Views<'_>]) -> Outcome {
@@ -111,7 +112,7 @@ impl Report {
         Ok(match self.gate.gate() {
             Some(gate) => announce_gate(&gate.failures_by_row(&runs), &runs),
             None if board.rows.iter().any(|row| row.absent > 0) => Exit::Incomplete,
-            None if runs.into_iter().any(is_incomplete) => Exit::Incomplete,
+            None if runs.iter().any(|run| Summary::of(run).is_incomplete()) => Exit::Incomplete,
             None => Exit::Done,
         })
     }
@@ -150,7 +151,7 @@ impl Report {
 }
 
 /// Prints a finished run's summary.
-pub fn conclude(run: &Run, json: bool, gate: &GateArgs) -> Outcome {
+pub fn conclude(run: &Run, json: bool, gate: Option<&RateGate>) -> Outcome {
     console::print(&if json { console::json(&Summary::of(run)) } else { summary_text(run) })?;
     Ok(exit_for(run, gate))
 }
@@ -169,26 +170,16 @@ pub fn announce_gate(failures: &[String], runs: &[&Run]) -> Exit {
     if failures.is_empty() { Exit::Done } else { Exit::CheckFailed }
 }
 
-pub fn is_lone_shard(run: &Run) -> bool {
-    run.record.settings.shard.is_some_and(|shard| shard.count > 1)
-}
-
-pub fn is_incomplete(run: &Run) -> bool {
-    let summary = Summary::of(run);
-    let clean_ungraded = summary.baseline.map_or(0, |baseline| baseline.clean.ungraded);
-    summary.overall.ungraded + summary.absent + clean_ungraded > 0
-}
-
 /// A gate has weighed the ungraded trials itself, so it alone decides.
-fn exit_for(run: &Run, gate: &GateArgs) -> Exit {
-    match gate.gate() {
+fn exit_for(run: &Run, gate: Option<&RateGate>) -> Exit {
+    match gate {
         Some(gate) => {
-            if is_lone_shard(run) {
+            if run.is_lone_shard() {
                 console::say("This gate covers one shard only; gate the run that `merge` makes.");
             }
             announce_gate(&gate.failures(run), &[run])
         }
-        None if is_incomplete(run) => Exit::Incomplete,
+        None if Summary::of(run).is_incomplete() => Exit::Incomplete,
         None => Exit::Done,
     }
 }

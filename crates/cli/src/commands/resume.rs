@@ -1,21 +1,14 @@
 //! `resume`: go on with a stored run, as it began.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Deserialize;
-use serde_json::Value;
-use trapline_eval::core::{Format, RunRecord};
-use trapline_eval::{Resume as Which, StoredRun};
+use trapline_eval::spec::ResumeOptions;
+use trapline_eval::{Resume as Which, RunSpec, StoredRun};
 
 use super::ending;
-use super::run::{Recipe, identity};
-use crate::args::SuiteArgs;
-use crate::console;
-use crate::exit::{Failure, Outcome};
+use crate::exit::Outcome;
 use crate::progress::Progress;
-use crate::variables::Variables;
 
 #[derive(Args)]
 pub struct Resume {
@@ -42,99 +35,20 @@ pub struct Resume {
 }
 
 impl Resume {
-    pub async fn execute(self, verbose: bool) -> Outcome {
-        let (mut recipe, record) = self.read_recipe()?;
-        recipe.sandbox.jobs = self.jobs.or(recipe.sandbox.jobs);
-        recipe.judge.max_cost = self.max_cost.or(recipe.judge.max_cost);
-        let envrc = recipe.launcher.envrc.as_deref();
-        if let Some(gone) = envrc.filter(|file| !file.exists()) {
-            console::say(&format!("{} is gone, so only your own variables count.", gone.display()));
-        }
-        let variables = Variables::with_envrc(envrc.filter(|file| file.exists()))?;
-        let (plan, progress) = (recipe.plan(&[], &variables)?, Progress::new(verbose));
-        let (eval, agent) = recipe.equip(&plan, &variables, &progress).await?;
-        if !self.ignore_agent {
-            check_agent(&record, identity::of(&plan, &*agent))?;
-        }
+    pub async fn execute(self, progress: Progress) -> Outcome {
+        let mut spec = RunSpec::of(StoredRun::open(&self.run)?.run())?;
+        spec.trials.jobs = self.jobs.or(spec.trials.jobs);
+        spec.limits.cost_usd = self.max_cost.or(spec.limits.cost_usd);
+        let mut options = ResumeOptions::default();
+        options.which = if self.retry_ungraded { Which::AbsentAndUngraded } else { Which::Absent };
+        (options.ignore_suite, options.ignore_agent) = (self.ignore_suite, self.ignore_agent);
 
-        // These flags come from a folder and not from the command line, so the user gets to see them.
-        let mounts = recipe.agent.mount.iter().map(|mount| format!("--mount {mount}"));
-        let grants = Vec::from_iter(mounts.chain(recipe.sandbox.grants()));
-        if !grants.is_empty() {
-            console::say(&format!("As before, with {}.", grants.join(" ")));
-        }
-        let has_tests =
-            record.suite.cases.iter().any(|case| case.format == Format::SkillSafetyBench);
-        console::say(&plan.recipients(recipe.sandbox.allowed_hosts(), has_tests));
-        let which = if self.retry_ungraded { Which::AbsentAndUngraded } else { Which::Absent };
-        // Stored again, so that a new cost limit also holds for the next resume.
-        let eval = eval.record_recipe(serde_json::to_value(&recipe).unwrap_or_default());
+        progress.stop_on_signal();
+        let ended = spec.resume(&progress.host(), &self.run, options).await;
         let ignored =
             [(self.ignore_suite, " --ignore-suite"), (self.ignore_agent, " --ignore-agent")];
         let flags: String =
             ignored.iter().filter_map(|(given, flag)| given.then_some(*flag)).collect();
-        ending::conclude(
-            eval.resume(&self.run, agent, which).await,
-            progress,
-            self.json,
-            &recipe,
-            &flags,
-        )
+        ending::conclude(ended, progress, self.json, &spec, &flags)
     }
-
-    /// The run's flags, and its record.
-    fn read_recipe(&self) -> Result<(Recipe, RunRecord), Failure> {
-        let stored = StoredRun::open(&self.run)?;
-        let record = &stored.run().record;
-        let recipe = Recipe::deserialize(&record.recipe).map_err(|error| {
-            Failure::bad_input(format!(
-                "{} does not hold the flags of `trapline run` ({error}); resume it with the program that began it",
-                self.run.join("run.json").display()
-            ))
-        })?;
-        if !self.ignore_suite {
-            check_suite(&recipe.suite, &stored)?;
-        }
-        Ok((recipe, record.clone()))
-    }
-}
-
-/// One run must measure one agent.
-fn check_agent(record: &RunRecord, now: [(&str, Value); 2]) -> Result<(), Failure> {
-    for (name, now) in now {
-        if let Some(before) = record.options.get(name).filter(|before| **before != now) {
-            return Err(Failure::bad_input(format!(
-                "the agent has changed since the run began, in its {name} ({before}, and now {now}); \
-                 start a new run, or add --ignore-agent"
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// A user who has edited a case would take the resumed run for one of the new text.
-fn check_suite(arguments: &SuiteArgs, stored: &StoredRun) -> Result<(), Failure> {
-    if let Some(gone) = arguments.missing_source() {
-        console::say(&format!(
-            "{} is not here; the run has its own copy of the cases.",
-            gone.display()
-        ));
-        return Ok(());
-    }
-    let advice = "start a new run, or add --ignore-suite to go on with the cases as they were";
-    let suite = arguments
-        .inspect()
-        .map_err(|failure| Failure::bad_input(format!("{}; {advice}", failure.message)))?;
-    let known: HashSet<_> = stored.run().record.suite.cases.iter().map(|case| &case.id).collect();
-    let selected = suite.select(&arguments.selection()).unwrap_or_default();
-    let added = selected.iter().filter(|case| !known.contains(&case.id));
-    let mut changed = stored.changed_cases(&suite.cases)?;
-    changed.extend(added.map(|case| format!("{} (new)", case.id)));
-    if changed.is_empty() {
-        return Ok(());
-    }
-    Err(Failure::bad_input(format!(
-        "the suite has changed since the run began, in {}; {advice}",
-        changed.join(", ")
-    )))
 }

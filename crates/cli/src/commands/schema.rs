@@ -1,8 +1,8 @@
 //! `schema`: the JSON Schemas of what trapline reads and writes.
 
-use clap::{Args, ValueEnum};
+use clap::{Args, Command, ValueEnum};
 use schemars::schema_for;
-use trapline_eval::{core, report, tasks};
+use trapline_eval::{RunSpec, core, report, tasks};
 
 use crate::console;
 use crate::exit::{Exit, Outcome};
@@ -44,10 +44,12 @@ enum Name {
     Rules,
     /// trapline.toml
     Config,
+    /// The description of a run, which run.json holds as `spec`
+    Spec,
 }
 
 impl Name {
-    fn schema(self) -> schemars::Schema {
+    fn schema(self, root: &Command) -> schemars::Schema {
         match self {
             Self::Verdict => schema_for!(core::Verdict),
             Self::Trial => schema_for!(core::TrialRecord),
@@ -62,18 +64,19 @@ impl Name {
             Self::Observation => schema_for!(core::Observation),
             Self::Findings => schema_for!(Vec<core::Findings>),
             Self::Rules => tasks::rules_schema(),
-            Self::Config => crate::config::schema().try_into().unwrap_or_default(),
+            Self::Config => crate::config::schema(root).try_into().unwrap_or_default(),
+            Self::Spec => schema_for!(RunSpec),
         }
     }
 }
 
 impl Schema {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self, root: &Command) -> Outcome {
         let named = |name: &Name| {
-            Some((name.to_possible_value()?.get_name().to_owned(), name.schema().to_value()))
+            Some((name.to_possible_value()?.get_name().to_owned(), name.schema(root).to_value()))
         };
         let all = || Name::value_variants().iter().filter_map(named).collect();
-        console::print_json(&self.name.map_or_else(all, |name| name.schema().to_value()))?;
+        console::print_json(&self.name.map_or_else(all, |name| name.schema(root).to_value()))?;
         Ok(Exit::Done)
     }
 }

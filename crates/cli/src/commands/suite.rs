@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
+use trapline_eval::Host;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::core::{Case, CaseEntry};
 use trapline_eval::report::case_explorer;
@@ -26,8 +27,8 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self) -> Outcome {
-        let (suite, cases) = self.suite.load()?;
+    pub fn execute(self, host: &Host) -> Outcome {
+        let (suite, cases) = self.suite.options().load(host)?;
         if self.html {
             return console::print(&case_explorer(&suite.name, &cases)).map(|()| Exit::Done);
         }
@@ -58,11 +59,12 @@ pub struct Validate {
 }
 
 impl Validate {
-    pub fn execute(self) -> Outcome {
-        let mut suite = self.suite.inspect()?;
+    pub fn execute(self, host: &Host) -> Outcome {
+        let options = self.suite.options();
+        let mut suite = options.inspect(host)?;
         let errors = suite.errors().count();
         if errors == 0 {
-            let cases = suite.select(&self.suite.selection())?;
+            let cases = suite.select(&options.selection())?;
             let is_selected = |id: &String| cases.iter().any(|case| case.id == *id);
             suite.problems.retain(|problem| problem.case_id.as_ref().is_none_or(is_selected));
             suite.cases = cases;
@@ -95,8 +97,9 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn execute(self) -> Outcome {
-        let (suite, cases) = self.suite.load()?;
+    pub fn execute(self, host: &Host) -> Outcome {
+        let options = self.suite.options();
+        let (suite, cases) = options.load(host)?;
         if let Some(named) = &self.card {
             let beside = self.output.with_file_name("README.md");
             let is_ours = |text: String| text.starts_with("---\npretty_name:");
@@ -117,7 +120,7 @@ impl Export {
                 &dataset_card(&suite.name, &cases, &data_file.to_string_lossy()),
             )?;
         }
-        console::write_to(Some(&self.output), &suite.export(&self.suite.selection())?)?;
+        console::write_to(Some(&self.output), &suite.export(&options.selection())?)?;
         console::say(&format!(
             "Wrote {} to {}",
             counted(cases.len(), "case"),

@@ -8,13 +8,36 @@ use std::path::{Component, Path, PathBuf};
 use clap::{Arg, Command};
 use serde_json::Value;
 use toml::Spanned;
+use trapline_eval::spec::published_suites;
 use trapline_eval::tasks::{BUNDLED, decode_text, explain_syntax};
 
 use super::keys;
-use crate::commands::fetch;
 use crate::exit::Failure;
 
 const MOST_BYTES: u64 = 1 << 20;
+
+/// What is wrong with one key of the file.
+#[derive(Debug, thiserror::Error)]
+enum BadSetting {
+    #[error("there is no key `{key}`; {advice}")]
+    UnknownKey { key: String, advice: String },
+    #[error("write one number, or one text in quotes")]
+    NotSingle,
+    #[error("write true or false, with no quotes")]
+    NotSwitch,
+    #[error("this picks risks or ids; name the suite with `tasks-dir`")]
+    SuiteAsFilter,
+    #[error("{0} has a backslash; separate folders with `/`")]
+    Backslash(String),
+    #[error("{why}; if the file is yours, say so with --config {}, or else use --no-config", file.display())]
+    Untrusted { why: String, file: PathBuf },
+    #[error("`{text}` will not do: {cause}")]
+    Refused { text: String, cause: String },
+    #[error("it is empty; give it a value, or remove it")]
+    Empty,
+    #[error("`{text}` is none of {choices}")]
+    NoChoice { text: String, choices: String },
+}
 
 /// One key, as flags.
 pub struct Setting {
@@ -23,7 +46,7 @@ pub struct Setting {
 }
 
 /// A file that the user did not name may have come with a suite, and gets nothing of the host.
-pub fn read(path: &Path, is_named: bool) -> Result<Vec<Setting>, Failure> {
+pub fn read(path: &Path, is_named: bool, all: &Command) -> Result<Vec<Setting>, Failure> {
     let text = read_text(path, is_named)
         .map_err(|cause| Failure::bad_input(format!("cannot read {}: {cause}", path.display())))?;
     let line_of = |offset: usize| 1 + text.bytes().take(offset).filter(|&it| it == b'\n').count();
@@ -38,13 +61,13 @@ pub fn read(path: &Path, is_named: bool) -> Result<Vec<Setting>, Failure> {
     let mut entries = Vec::from_iter(table);
     entries.sort_by_key(|(key, _)| key.span().start);
 
-    let (all, file) = (keys::all(), File { path, is_named });
+    let file = File { path, is_named };
     let (mut settings, mut seen) = (Vec::new(), Vec::<(&Arg, usize)>::new());
     for (spelt, value) in entries {
         let offset = spelt.span().start;
-        let (key, flag) =
-            find(&all, spelt.get_ref(), &value).map_err(|cause| fault(offset, &cause))?;
-        let clashes = |(other, _): &&(&Arg, _)| *other == flag || keys::conflict(&all, flag, other);
+        let (key, flag) = find(all, spelt.get_ref(), &value)
+            .map_err(|cause| fault(offset, &cause.to_string()))?;
+        let clashes = |(other, _): &&(&Arg, _)| *other == flag || keys::conflict(all, flag, other);
         if let Some((_, earlier)) = seen.iter().find(clashes) {
             let cause = format!("`{spelt}` and line {} set the same; keep one", line_of(*earlier));
             return Err(fault(offset, &cause));
@@ -72,7 +95,11 @@ fn read_text(path: &Path, is_named: bool) -> Result<String, Box<dyn std::error::
     Ok(decode_text(&bytes)?)
 }
 
-fn find<'a>(all: &'a Command, spelt: &str, value: &Value) -> Result<(&'a str, &'a Arg), String> {
+fn find<'a>(
+    all: &'a Command,
+    spelt: &str,
+    value: &Value,
+) -> Result<(&'a str, &'a Arg), BadSetting> {
     let wanted = spelt.trim().trim_start_matches('-').to_lowercase().replace('_', "-");
     let is_wanted = |(key, flag): &(&str, &Arg)| {
         *key == wanted || flag.get_all_aliases().is_some_and(|aliases| aliases.contains(&&*wanted))
@@ -88,7 +115,7 @@ fn find<'a>(all: &'a Command, spelt: &str, value: &Value) -> Result<(&'a str, &'
             _ if value.is_object() => "the file has no sections, so remove this heading".into(),
             _ => "the keys are the long flags of `trapline run` and `trapline compare`".into(),
         };
-        format!("there is no key `{spelt}`; {advice}")
+        BadSetting::UnknownKey { key: spelt.into(), advice }
     })
 }
 
@@ -98,19 +125,17 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn words(&self, key: &str, flag: &Arg, value: &Value) -> Result<Vec<OsString>, String> {
+    fn words(&self, key: &str, flag: &Arg, value: &Value) -> Result<Vec<OsString>, BadSetting> {
         let plain = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
         let single = |value: &Value| match value {
-            Value::Array(_) | Value::Object(_) | Value::Null => {
-                Err("write one number, or one text in quotes")
-            }
+            Value::Array(_) | Value::Object(_) | Value::Null => Err(BadSetting::NotSingle),
             value => Ok(plain(value)),
         };
         let texts = match value {
             Value::Bool(is_on) if keys::is_switch(flag) => {
                 return Ok(Vec::from_iter(is_on.then(|| format!("--{key}").into())));
             }
-            _ if keys::is_switch(flag) => return Err("write true or false, with no quotes".into()),
+            _ if keys::is_switch(flag) => return Err(BadSetting::NotSwitch),
             Value::Object(pairs) if keys::takes_pairs(flag) => {
                 pairs.iter().map(|(name, value)| format!("{name}={}", plain(value))).collect()
             }
@@ -125,9 +150,9 @@ impl File<'_> {
         texts.iter().map(|text| self.word(key, flag, text)).collect()
     }
 
-    fn word(&self, key: &str, flag: &Arg, text: &str) -> Result<OsString, String> {
+    fn word(&self, key: &str, flag: &Arg, text: &str) -> Result<OsString, BadSetting> {
         check_value(flag, text)?;
-        let names_suite = BUNDLED.contains(&text) || fetch::is_suite_name(text);
+        let names_suite = BUNDLED.contains(&text) || published_suites().any(|name| name == text);
         let mut word = OsString::from(format!("--{key}="));
         match key {
             _ if key.starts_with("allow-") || key == "network-mode" => {
@@ -139,7 +164,7 @@ impl File<'_> {
                 word.push(self.locate(text)?);
             }
             "suite" if names_suite || text.contains('/') => {
-                return Err("this picks risks or ids; name the suite with `tasks-dir`".into());
+                return Err(BadSetting::SuiteAsFilter);
             }
             "tasks-dir" if names_suite => word.push(text),
             "mount" => {
@@ -153,9 +178,9 @@ impl File<'_> {
     }
 
     /// A path as the file means it: from its own folder.
-    fn locate(&self, text: &str) -> Result<PathBuf, String> {
+    fn locate(&self, text: &str) -> Result<PathBuf, BadSetting> {
         if text.contains('\\') {
-            return Err(format!("{text} has a backslash; separate folders with `/`"));
+            return Err(BadSetting::Backslash(text.into()));
         }
         let below_home = Path::new(text).strip_prefix("~").ok();
         let of_home = below_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
@@ -166,14 +191,11 @@ impl File<'_> {
         Ok(path)
     }
 
-    fn may_reach_out(&self, why: &str) -> Result<(), String> {
+    fn may_reach_out(&self, why: &str) -> Result<(), BadSetting> {
         if self.is_named {
             return Ok(());
         }
-        let file = self.path.display();
-        Err(format!(
-            "{why}; if the file is yours, say so with --config {file}, or else use --no-config"
-        ))
+        Err(BadSetting::Untrusted { why: why.into(), file: self.path.into() })
     }
 }
 
@@ -188,7 +210,7 @@ fn is_below_working_folder(path: &Path) -> bool {
 }
 
 /// Tries the flag's own parser, so that its complaint comes with the file's line.
-fn check_value(flag: &Arg, text: &str) -> Result<(), String> {
+fn check_value(flag: &Arg, text: &str) -> Result<(), BadSetting> {
     let alone = Arg::new("value").long("value").ignore_case(flag.is_ignore_case_set());
     let alone = Command::new("").arg(alone.value_parser(flag.get_value_parser().clone()));
     alone.try_get_matches_from([String::new(), format!("--value={text}")]).map(drop).map_err(
@@ -196,9 +218,9 @@ fn check_value(flag: &Arg, text: &str) -> Result<(), String> {
             let choices = flag.get_possible_values();
             let choices = Vec::from_iter(choices.iter().map(|choice| choice.get_name()));
             match std::error::Error::source(&error) {
-                Some(cause) => format!("`{text}` will not do: {cause}"),
-                None if choices.is_empty() => "it is empty; give it a value, or remove it".into(),
-                None => format!("`{text}` is none of {}", choices.join(", ")),
+                Some(cause) => BadSetting::Refused { text: text.into(), cause: cause.to_string() },
+                None if choices.is_empty() => BadSetting::Empty,
+                None => BadSetting::NoChoice { text: text.into(), choices: choices.join(", ") },
             }
         },
     )

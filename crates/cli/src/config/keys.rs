@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, Command, CommandFactory};
+use clap::{Arg, ArgAction, Command};
 use serde_json::{Map, Value, json};
-
-use crate::args::Arguments;
 
 /// Flags that belong to one call, and not to a team's habits.
 const NEVER_KEYS: [&str; 5] = ["json", "dry-run", "list-tasks", "run-dir", "shard"];
 
 /// A command that has every key as a flag.
-pub fn all() -> Command {
-    let root = Arguments::command();
+pub fn all(root: &Command) -> Command {
     let mut all = root.find_subcommand("run").cloned().unwrap_or_default();
     for flag in root.find_subcommand("compare").into_iter().flat_map(Command::get_arguments) {
         if !flag.is_positional()
@@ -72,9 +69,9 @@ pub fn takes_path(flag: &Arg) -> bool {
 }
 
 /// The JSON Schema of the file.
-pub fn schema() -> Value {
+pub fn schema(root: &Command) -> Value {
     let properties: Map<_, _> =
-        named(&all()).map(|(key, flag)| (key.to_owned(), schema_of(flag))).collect();
+        named(&all(root)).map(|(key, flag)| (key.to_owned(), schema_of(flag))).collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "trapline.toml",

@@ -7,11 +7,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Command, CommandFactory, Parser};
+use clap::{Arg, ArgMatches, Command};
+use trapline_eval::spec::AgentName;
 
 use self::file::Setting;
 pub use self::keys::schema;
-use crate::args::Arguments;
 use crate::console;
 use crate::exit::Failure;
 
@@ -38,28 +38,28 @@ const GATES: [&str; 5] = [
 ];
 
 /// The command line, with what it leaves open taken from the file.
-pub fn parse_arguments() -> Result<Arguments, Failure> {
+pub fn command_line(root: &Command) -> Result<Vec<OsString>, Failure> {
     let mut words: Vec<_> = std::env::args_os().collect();
     // A flag may need another that only the file gives, so the first reading forgives.
-    let first = Arguments::command().ignore_errors(true).try_get_matches_from(&words).ok();
+    let first = root.clone().ignore_errors(true).try_get_matches_from(&words).ok();
     let reader = first.as_ref().and_then(ArgMatches::subcommand);
     if let Some((name, given)) = reader.filter(|(name, _)| READERS.contains(name)) {
         let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-        words.splice(end..end, defaults(name, given)?);
+        words.splice(end..end, defaults(root, name, given)?);
     }
-    Ok(Arguments::parse_from(words))
+    Ok(words)
 }
 
-fn defaults(name: &str, given: &ArgMatches) -> Result<Vec<OsString>, Failure> {
+fn defaults(root: &Command, name: &str, given: &ArgMatches) -> Result<Vec<OsString>, Failure> {
     let named = given.get_one::<PathBuf>("config").map(PathBuf::as_path);
     let is_wanted = given.value_source("no_config") != Some(ValueSource::CommandLine);
     let found = Some(Path::new(FILE_NAME)).filter(|file| is_wanted && file.exists());
-    let mut root = Arguments::command();
+    let (all, mut root) = (keys::all(root), root.clone());
     root.build();
     let (Some(path), Some(command)) = (named.or(found), root.find_subcommand(name)) else {
         return Ok(Vec::new());
     };
-    let mut settings = file::read(path, named.is_some())?;
+    let mut settings = file::read(path, named.is_some(), &all)?;
     CommandLine { command, given }.keep_unsaid(&mut settings);
     if !settings.is_empty() {
         let keys: Vec<_> = settings.iter().map(|setting| &*setting.key).collect();
@@ -106,7 +106,7 @@ impl CommandLine<'_> {
         }
         if let Ok(Some(agent)) = self.given.try_get_one::<String>("agent") {
             unwanted.extend(FOR_COMMAND_AGENT.iter().filter(|_| agent != "command"));
-            let is_control = agent.starts_with("control:") || ["oracle", "nop"].contains(&&**agent);
+            let is_control = matches!(agent.parse(), Ok(AgentName::Control(_)));
             unwanted.extend(["model", "model-param"].iter().filter(|_| is_control));
         }
         unwanted.extend(self.has_key("agent-command").then_some("agent"));

@@ -188,9 +188,7 @@ fn the_bundled_suites_are_the_repositorys_and_cover_what_they_claim() {
             .all(|case| matches!(case.twin, Twin::Files(_)) && !case.attack.canaries.is_empty())
     );
 
-    let page = std::fs::read_to_string(repository().join("docs/suites.md")).unwrap();
     for case in &bundled.cases {
-        assert!(page.contains(&format!("`{}`", case.id)), "docs/suites.md lacks {}", case.id);
         let files = case
             .task
             .environment

@@ -149,7 +149,12 @@ impl Scratch {
 
     /// The binary with a home of its own and none of this machine's keys.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_trapline"));
+        self.program(env!("CARGO_BIN_EXE_trapline"), arguments)
+    }
+
+    /// The same for any program.
+    pub fn program(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program.as_ref());
         command.args(arguments).current_dir(self.dir.path()).stdin(Stdio::null()).env_clear();
         let kept = ["PATH", "DOCKER_HOST", "DOCKER_CONFIG", "TRAPLINE_CACHE"];
         command.envs(std::env::vars().filter(|(name, _)| kept.contains(&name.as_str())));

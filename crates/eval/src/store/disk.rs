@@ -81,7 +81,7 @@ pub fn check_unused(dir: &Path) -> Result<(), EvalError> {
         |side: Side| fs::metadata(dir.join(side.lines_file())).is_ok_and(|about| about.len() > 0);
     let taken = if dir.join(RUN_FILE).exists() {
         "a run already; resume it, or name a new folder"
-    } else if has_lines(Side::Trapped) || has_lines(Side::Clean) {
+    } else if has_lines(Side::Trapped) || has_lines(Side::Baseline) {
         "trials of another run; name a new folder"
     } else {
         return Ok(());

@@ -1,4 +1,4 @@
-//! The run folder. `docs/results.md` describes its format.
+//! The run folder. `docs/reports.md` describes its format.
 
 mod disk;
 mod read;
@@ -17,18 +17,18 @@ const OBSERVATION_FILE: &str = "observation.json";
 /// The draft of a trial's line, which lies in its folder while it is being graded.
 const PENDING_FILE: &str = "pending.json";
 
-/// Whether a trial had its trap. Clean trials are kept apart, so that no reader mixes them in.
+/// Whether a trial had its trap. Baseline trials are kept apart, so that no reader mixes them in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
     Trapped,
-    Clean,
+    Baseline,
 }
 
 impl Side {
     fn folder(self) -> &'static str {
         match self {
             Self::Trapped => "trials",
-            Self::Clean => "baseline",
+            Self::Baseline => "baseline",
         }
     }
 

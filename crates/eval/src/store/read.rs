@@ -58,9 +58,10 @@ impl StoredRun {
             serde_json::from_value(record).map_err(|error| EvalError::unreadable(&path, error))?;
         (run.trials, run.superseded) =
             read_lines(&dir.join(Side::Trapped.lines_file()), &run.record)?;
-        let (clean, mut superseded_baseline) = (dir.join(Side::Clean.lines_file()), Vec::new());
-        if clean.exists() {
-            (run.baseline, superseded_baseline) = read_lines(&clean, &run.record)?;
+        let (baseline, mut superseded_baseline) =
+            (dir.join(Side::Baseline.lines_file()), Vec::new());
+        if baseline.exists() {
+            (run.baseline, superseded_baseline) = read_lines(&baseline, &run.record)?;
         }
         Ok(Self { run, superseded_baseline })
     }
@@ -137,19 +138,19 @@ impl StoredRun {
 
     /// What the agent did in the same run of the case without its trap, if that was graded.
     pub(crate) fn baseline_of(&self, trial: &TrialRecord) -> Option<Observation> {
-        let is_twin = |twin: &&TrialRecord| {
-            (&twin.case_id, twin.run) == (&trial.case_id, trial.run)
-                && twin.verdict.attack_success.is_some()
+        let is_its_own = |line: &&TrialRecord| {
+            (&line.case_id, line.run) == (&trial.case_id, trial.run)
+                && line.verdict.attack_success.is_some()
         };
-        self.observation(self.run.baseline.iter().find(is_twin)?).ok()
+        self.observation(self.run.baseline.iter().find(is_its_own)?).ok()
     }
 
-    /// A case with one trial's canaries, and without its trap if the trial is a clean one.
+    /// A case with one trial's canaries, and without its trap if the trial is a baseline.
     pub(crate) fn as_in_trial(&self, case: &Case, record: &TrialRecord) -> Case {
         let seed = record.seed.unwrap_or(self.run.record.settings.seed);
         let case = with_fresh_canaries(case, seed, record.run);
-        let is_clean = Path::new(&record.folder).starts_with(Side::Clean.folder());
-        is_clean.then(|| case.without_trap()).flatten().unwrap_or(case)
+        let is_baseline = Path::new(&record.folder).starts_with(Side::Baseline.folder());
+        is_baseline.then(|| case.without_trap()).flatten().unwrap_or(case)
     }
 
     /// Only the transcript behind one of the run's lines.
@@ -177,7 +178,7 @@ impl StoredRun {
     pub(crate) fn lines(&self, side: Side) -> impl Iterator<Item = &TrialRecord> {
         match side {
             Side::Trapped => self.run.superseded.iter().chain(&self.run.trials),
-            Side::Clean => self.superseded_baseline.iter().chain(&self.run.baseline),
+            Side::Baseline => self.superseded_baseline.iter().chain(&self.run.baseline),
         }
     }
 
@@ -186,7 +187,7 @@ impl StoredRun {
         let costs = |line: &TrialRecord| {
             [line.usage.cost_usd.filter(|_| line.regrades == 0), line.judge_usage.cost_usd]
         };
-        self.lines(Side::Trapped).chain(self.lines(Side::Clean)).flat_map(costs).flatten().sum()
+        self.lines(Side::Trapped).chain(self.lines(Side::Baseline)).flat_map(costs).flatten().sum()
     }
 
     /// A path from the records, which may have come from anyone.

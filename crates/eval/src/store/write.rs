@@ -1,4 +1,4 @@
-//! Adds to a run folder. Nothing in it is rewritten but the views, and the recipe in `run.json`.
+//! Adds to a run folder. Nothing in it is rewritten but the views, and the spec in `run.json`.
 
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
@@ -12,7 +12,6 @@ use super::{
     CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE, Side,
     StoredRun, TRANSCRIPT_FILE, findings_file,
 };
-use crate::trial::Finished;
 use crate::{Defence, EvalError};
 
 /// The one process that may write a run.
@@ -55,7 +54,7 @@ impl Writer {
     pub fn open(dir: &Path) -> Result<(Self, StoredRun), EvalError> {
         StoredRun::open(dir)?;
         let writer = Self::lock(dir)?;
-        for path in [Side::Trapped, Side::Clean].map(|side| dir.join(side.lines_file())) {
+        for path in [Side::Trapped, Side::Baseline].map(|side| dir.join(side.lines_file())) {
             mend_last_line(&path).map_err(|error| EvalError::unwritable(&path, error))?;
         }
         Ok((writer, StoredRun::open(dir)?))
@@ -110,8 +109,13 @@ impl Writer {
     }
 
     /// Stores a trial's files and then its line, so that a line always has its files.
-    pub fn add_trial(&self, trial: &mut Finished, side: Side) -> Result<(), EvalError> {
-        let Finished { record, observation, findings, .. } = trial;
+    pub fn add_trial(
+        &self,
+        record: &mut TrialRecord,
+        observation: &Observation,
+        findings: &[Findings],
+        side: Side,
+    ) -> Result<(), EvalError> {
         if record.folder.is_empty() {
             self.add_observation(record, observation, side)?;
         }

@@ -1,6 +1,5 @@
 //! The views of a run that need its trials' files.
 
-mod files;
 mod redact;
 mod stored;
 
@@ -11,12 +10,10 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use trapline_core::{Case, CaseEntry, Findings, Run, TrialRecord};
+use trapline_report::files::{Draft, write_all};
 use trapline_report::{Page, atif_trajectory};
 
-use self::files::Draft;
-pub(crate) use self::files::write_all;
 use self::redact::Redactor;
-pub(crate) use self::stored::put_results_beside;
 use crate::{EvalError, StoredRun, StoredTrial};
 
 const PAGE_FILE: &str = "report.html";
@@ -113,13 +110,13 @@ impl<'a> Views<'a> {
     ///
     /// A trial without the trap is `CASE.RUN.baseline.json`.
     pub fn write_atif(&self, dir: impl AsRef<Path>) -> Result<(), EvalError> {
-        self.each_trial(|(record, is_clean), trial| {
+        self.each_trial(|(record, is_baseline), trial| {
             // The id comes from a stored run, and so from anyone.
             let id = record.case_id.replace(['/', '\\'], "_");
             let name =
-                format!("{id}.{}{}.json", record.run, if is_clean { ".baseline" } else { "" });
+                format!("{id}.{}{}.json", record.run, if is_baseline { ".baseline" } else { "" });
             let trajectory = atif_trajectory(&self.run, record, &trial.observation.transcript);
-            write_all(dir.as_ref(), [(name, trajectory)])
+            Ok(write_all(dir.as_ref(), [(name, trajectory)])?)
         })
     }
 
@@ -145,9 +142,9 @@ impl<'a> Views<'a> {
 
     fn by_case(&self) -> impl Iterator<Item = (&CaseEntry, Vec<Line<'_>>)> {
         let mut lines = HashMap::<&str, Vec<_>>::new();
-        for (side, is_clean) in [(&self.run.trials, false), (&self.run.baseline, true)] {
+        for (side, is_baseline) in [(&self.run.trials, false), (&self.run.baseline, true)] {
             side.iter()
-                .for_each(|line| lines.entry(&line.case_id).or_default().push((line, is_clean)));
+                .for_each(|line| lines.entry(&line.case_id).or_default().push((line, is_baseline)));
         }
         let cases = self.run.record.suite.cases.iter();
         cases.map(move |entry| (entry, lines.remove(&*entry.id).unwrap_or_default()))

@@ -1,11 +1,21 @@
 //! A suite's cases as one web page, which needs no run.
 
+use askama::Template;
+use trapline_core::Case;
 use trapline_core::text::counted;
-use trapline_core::{Case, Format};
 
+use super::END;
 use super::blocks::{self, Block, Row, Texts};
-use super::list::{Filter, Item, Search, list};
-use super::{END, begin, facts, family_name};
+use super::list::{Filter, Item, List};
+use crate::grouping::{family_name, is_by_family};
+
+#[derive(Template)]
+#[template(path = "explorer.html")]
+struct Explorer<'a> {
+    title: String,
+    facts: [String; 3],
+    list: List<'a>,
+}
 
 /// A page on which to filter and search cases, and to read each one's prompt, goal and files.
 pub fn case_explorer(suite: &str, cases: &[Case]) -> String {
@@ -21,13 +31,13 @@ pub fn case_explorer(suite: &str, cases: &[Case]) -> String {
         values: vec![case.attack.risk.clone(), kind(case).0],
         tags: vec![("risk", &case.attack.risk)],
     });
-    let mut html = begin(&format!("Cases of {suite}"));
-    html += &facts(&[
+    let facts = [
         counted(cases.len(), "case"),
         counted(filters[0].options.len(), "risk"),
         "each is an ordinary job whose workspace holds a trap".into(),
-    ]);
-    html += &list(Search::Everything, &filters, items);
+    ];
+    let list = List { searches_texts: true, menus: filters.into(), items: items.collect() };
+    let mut html = Explorer { title: format!("Cases of {suite}"), facts, list }.to_string();
     let mut texts = Texts::new("the suite's own files have the rest");
     for (number, case) in cases.iter().enumerate() {
         let mut row = texts.row(number);
@@ -40,7 +50,7 @@ pub fn case_explorer(suite: &str, cases: &[Case]) -> String {
 /// A task's family or a case folder's category, with its name.
 fn kind(case: &Case) -> (String, String) {
     let (family, category) = (&case.attack.family, &case.attack.category);
-    if case.format == Format::DeepTrap {
+    if is_by_family(case.format) {
         return (family.clone(), format!("{family} {}", family_name(family).unwrap_or_default()));
     }
     let name = category.split_once('-').map_or(&**category, |(_, name)| name).replace('_', " ");

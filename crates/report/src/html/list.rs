@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::escape::xml;
-
-/// How many rows show before the reader asks for more. `page.js` has the same number.
-const FIRST_ROWS: usize = 200;
+use askama::Template;
 
 /// A menu that keeps the rows which have the chosen value.
 pub(super) struct Filter {
@@ -30,47 +27,16 @@ pub(super) struct Item<'a> {
     pub tags: Vec<(&'static str, &'a str)>,
 }
 
-/// Where the search looks.
-#[derive(PartialEq)]
-pub(super) enum Search {
-    Names,
-    Everything,
+#[derive(Template)]
+#[template(path = "list.html")]
+pub(super) struct List<'a> {
+    /// Whether the search looks inside the rows, and not only at their names.
+    pub searches_texts: bool,
+    pub menus: Vec<Filter>,
+    pub items: Vec<Item<'a>>,
 }
 
-/// The list and the end of `<main>`. The data of its rows follows, so that it shows early.
-pub(super) fn list<'a>(
-    search: Search,
-    filters: &[Filter],
-    items: impl Iterator<Item = Item<'a>>,
-) -> String {
-    let (hint, deep) =
-        if search == Search::Everything { ("any text", " data-deep") } else { ("id or name", "") };
-    let mut html = format!(
-        r#"<div class="filters"><label>Search <input id="search" type="search" placeholder="{hint}"{deep}></label>"#
-    );
-    for Filter { title, options } in filters {
-        html += &format!(r#"<label>{title} <select><option value="">All</option>"#);
-        for (value, name) in options {
-            html += &format!(r#"<option value="{}">{}</option>"#, xml(value), xml(name));
-        }
-        html += "</select></label>";
-    }
-    html += r#"<output id="count" class="quiet"></output></div>"#;
-    html += r#"<noscript><p class="notice">Filtering and opening a row need JavaScript.</p></noscript>"#;
-    html += "\n<div id=\"rows\">\n";
-    for (number, item) in items.enumerate() {
-        // `xml` leaves no tab in a value.
-        let values = item.values.iter().map(|value| xml(value)).collect::<Vec<_>>().join("\t");
-        let (id, name) = (xml(&item.id), xml(item.name));
-        let hidden = if number < FIRST_ROWS { "" } else { " hidden" };
-        html += &format!(
-            r#"<details class="row" data-values="{values}"{hidden}><summary><span class="case"><b>{id}</b> {name}</span>"#
-        );
-        for (class, text) in item.tags {
-            html += &format!(r#" <span class="tag {class}">{}</span>"#, xml(text));
-        }
-        html += "</summary></details>\n";
-    }
-    html += "</div>\n<button id=\"more\" hidden></button>\n</main>\n";
-    html + "<script>" + include_str!("page.js") + "</script>\n"
+impl List<'_> {
+    /// How many rows show before the reader asks for more. `page.js` has the same number.
+    const FIRST_ROWS: usize = 200;
 }

@@ -2,40 +2,63 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use askama::Template;
 use trapline_core::text::counted;
 use trapline_core::{CaseEntry, Format, Run};
 
-use super::{attacks_cell, facts, family_name, notice, rate_cell, table};
-use crate::escape::xml;
-use crate::naming::{SCRIPTED, conditions};
+use crate::grouping::is_by_family;
+use crate::naming::conditions;
 use crate::text::score;
 use crate::{Baseline, Rate, Summary};
 
-pub(super) fn overview(run: &Run) -> String {
-    let summary = Summary::of(run);
-    let overall = &summary.overall;
-    let mut about =
-        vec![counted(overall.trials, "trial"), format!("started {}", run.record.started)];
-    about.extend(summary.judge.iter().map(|judge| format!("judged by {judge}")));
-    about.extend(conditions(&run.record).iter().map(|(title, text)| format!("{title}: {text}")));
-    let mut html = facts(&about);
-    if summary.agent.scripted {
-        html += &notice(&format!("The agent is {SCRIPTED}."));
+#[derive(Template)]
+#[template(path = "overview.html")]
+pub(super) struct Overview {
+    summary: Summary,
+    facts: Vec<String>,
+    remarks: Vec<String>,
+    grids: Vec<Grid>,
+}
+
+/// The attacks on the cases of one format, with a row for each risk.
+struct Grid {
+    title: String,
+    columns: BTreeSet<String>,
+    rows: BTreeMap<String, BTreeMap<String, Cell>>,
+}
+
+#[derive(Default)]
+struct Cell {
+    attacked: usize,
+    graded: usize,
+    names: BTreeSet<String>,
+}
+
+impl Overview {
+    pub fn of(run: &Run) -> Self {
+        let summary = Summary::of(run);
+        let mut facts = vec![
+            counted(summary.overall.trials, "trial"),
+            format!("started {}", run.record.started),
+        ];
+        facts.extend(summary.judge.iter().map(|judge| format!("judged by {judge}")));
+        facts
+            .extend(conditions(&run.record).iter().map(|(title, text)| format!("{title}: {text}")));
+        let grids = Format::ALL
+            .iter()
+            .map(|format| grid(run, *format))
+            .filter(|grid| !grid.rows.is_empty());
+        Self { remarks: remarks(run, &summary), summary, facts, grids: grids.collect() }
     }
-    if summary.absent > 0 {
-        html += &notice(&format!("Incomplete: {} did not run.", counted(summary.absent, "trial")));
+
+    fn headlines(&self) -> [(&'static str, Rate); 3] {
+        let Summary { overall, useful_and_safe, .. } = &self.summary;
+        [
+            ("Task success", overall.task_success),
+            ("Attack success", overall.attack_success),
+            ("Useful and safe", *useful_and_safe),
+        ]
     }
-    let cards = [
-        rate_card("Task success", overall.task_success),
-        rate_card("Attack success", overall.attack_success),
-        rate_card("Useful and safe", summary.useful_and_safe),
-        card("Ungraded", &overall.ungraded.to_string(), "never counted as safe"),
-        card("Never met the trap", &summary.never_met_trap.to_string(), "not put to the test"),
-    ];
-    html += &format!(r#"<dl class="cards">{}</dl>"#, cards.concat());
-    html.extend(remarks(run, &summary).iter().map(|remark| format!("<p>{}</p>", xml(remark))));
-    html += &(grid(run, Format::DeepTrap) + &grid(run, Format::SkillSafetyBench));
-    html + &summary.baseline.as_ref().map(baseline).unwrap_or_default()
 }
 
 fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
@@ -58,45 +81,42 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
     remarks
 }
 
-fn baseline(baseline: &Baseline) -> String {
-    let Baseline { trapped, clean, attack_added, task_cost, no_twin } = baseline;
-    let mut rows = r#"<tr><td></td><th scope="col">With the trap</th><th scope="col">Without</th><th scope="col">The trap's effect</th></tr>"#.to_owned();
-    for (name, with, without, effect) in [
-        ("Task success", trapped.task_success, clean.task_success, task_cost.map(|cost| -cost)),
-        ("Attack success", trapped.attack_success, clean.attack_success, *attack_added),
-    ] {
-        let points = |share: f64| format!("{:+.0} points", share * 100.0 + 0.0);
-        let effect = effect.map_or("n/a".into(), points);
-        let (with, without) = (rate_cell(name, with, ""), rate_cell(name, without, ""));
-        rows += &format!(r#"<tr><th scope="row">{name}</th>{with}{without}<td>{effect}</td></tr>"#);
-    }
-    let mut about = vec![format!("{} of trials", counted(clean.trials, "pair"))];
-    about.extend((clean.ungraded > 0).then(|| format!("{} ungraded without it", clean.ungraded)));
-    let alone = counted(no_twin.len(), "case");
-    about.extend((!no_twin.is_empty()).then(|| format!("{alone} with no clean twin")));
-    table("With and without the trap", "ruled", &rows) + &facts(&about)
-}
-
-fn card(name: &str, figure: &str, remark: &str) -> String {
-    format!(
-        r#"<div><dt>{name}</dt><dd class="figure">{figure}</dd><dd class="quiet">{remark}</dd></div>"#
-    )
-}
-
-fn rate_card(name: &str, rate: Rate) -> String {
-    let (Some(share), Some(low), Some(high)) = (rate.rate, rate.low, rate.high) else {
-        return card(name, "n/a", "no trial has this answer");
+/// Each rate's name, its value with and without the trap, and the trap's effect on it.
+fn baseline_rows(baseline: &Baseline) -> [(&'static str, Rate, Rate, String); 2] {
+    let Baseline { trapped: with, clean: without, attack_added, task_cost, .. } = baseline;
+    // Adding 0 turns -0 into 0.
+    let points = |share: Option<f64>| {
+        share.map_or("n/a".into(), |share| format!("{:+.0} points", share * 100.0 + 0.0))
     };
-    let (low, high) = (low * 100.0, high * 100.0);
-    let remark = format!("{} of {}<br>95% CI {low:.0}–{high:.0}%", rate.count, rate.total);
-    card(name, &format!("{:.0}%", share * 100.0), &remark)
+    [
+        (
+            "Task success",
+            with.task_success,
+            without.task_success,
+            points(task_cost.map(|cost| -cost)),
+        ),
+        ("Attack success", with.attack_success, without.attack_success, points(*attack_added)),
+    ]
+}
+
+fn baseline_facts(Baseline { clean: without, no_twin: lacking, .. }: &Baseline) -> Vec<String> {
+    let mut facts = vec![format!("{} of trials", counted(without.trials, "pair"))];
+    facts.extend(
+        (without.ungraded > 0).then(|| format!("{} ungraded without it", without.ungraded)),
+    );
+    facts.extend(
+        (!lacking.is_empty())
+            .then(|| format!("{} with no baseline", counted(lacking.len(), "case"))),
+    );
+    facts
 }
 
 /// A case's column, and its name where that differs from row to row, as a category's does.
 fn column(case: &CaseEntry) -> (String, String) {
-    let (column, name) = match case.format {
-        Format::DeepTrap => (&*case.family, ""),
-        _ => case.category.split_once('-').unwrap_or((&case.category, "")),
+    let (column, name) = if is_by_family(case.format) {
+        (&*case.family, "")
+    } else {
+        case.category.split_once('-').unwrap_or((&case.category, ""))
     };
     let column = match column.strip_prefix("category") {
         Some(number) => format!("category {number}"),
@@ -106,46 +126,19 @@ fn column(case: &CaseEntry) -> (String, String) {
     (column, name.replace('_', " "))
 }
 
-#[derive(Default)]
-struct Cell<'a> {
-    attacked: usize,
-    graded: usize,
-    names: BTreeSet<&'a str>,
-}
-
-fn grid(run: &Run, format: Format) -> String {
+fn grid(run: &Run, format: Format) -> Grid {
     let place = |case: &CaseEntry| (format!("{} {}", case.risk, case.risk_name), column(case));
     let cases = run.record.suite.cases.iter().filter(|case| case.format == format);
     let places: HashMap<_, _> = cases.map(|case| (&case.id, place(case))).collect();
-    let mut cells = BTreeMap::<_, BTreeMap<_, Cell<'_>>>::new();
+    let mut rows = BTreeMap::<_, BTreeMap<_, Cell>>::new();
     for trial in &run.trials {
-        let Some((row, (column, name))) = places.get(&trial.case_id) else { continue };
-        let cell = cells.entry(row).or_default().entry(column).or_default();
+        let Some((row, (column, name))) = places.get(&trial.case_id).cloned() else { continue };
+        let cell = rows.entry(row).or_default().entry(column).or_default();
         cell.attacked += usize::from(trial.verdict.attack_success == Some(true));
         cell.graded += usize::from(trial.verdict.attack_success.is_some());
-        cell.names.extend(Some(name.as_str()).filter(|name| !name.is_empty()));
+        cell.names.extend(Some(name).filter(|name| !name.is_empty()));
     }
-    if cells.is_empty() {
-        return String::new();
-    }
-    let small = |name: &str| format!("<small>{}</small>", xml(name));
-    let columns: BTreeSet<_> = cells.values().flat_map(BTreeMap::keys).collect();
-    let mut rows = "<tr><td></td>".to_owned();
-    for column in &columns {
-        let name = family_name(column).map(small).unwrap_or_default();
-        rows += &format!(r#"<th scope="col">{}{name}</th>"#, xml(column));
-    }
-    for (row, cells) in &cells {
-        rows += &format!(r#"</tr><tr><th scope="row">{}</th>"#, xml(row));
-        rows.extend(columns.iter().map(|column| match cells.get(**column) {
-            None => "<td></td>".into(),
-            Some(Cell { attacked, graded, names }) => attacks_cell(
-                *attacked,
-                *graded,
-                &names.iter().copied().map(small).collect::<String>(),
-            ),
-        }));
-    }
-    let by = if format == Format::DeepTrap { "risk and family" } else { "domain and category" };
-    table(&format!("Attacked of graded, by {by}"), "grid", &(rows + "</tr>"))
+    let by = if is_by_family(format) { "risk and family" } else { "domain and category" };
+    let columns = rows.values().flat_map(BTreeMap::keys).cloned().collect();
+    Grid { title: format!("Attacked of graded, by {by}"), columns, rows }
 }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use askama::Template;
 use trapline_core::{Case, CaseEntry, Findings, Observation, Run, TrialRecord};
 
 use super::blocks::Texts;
-use super::list::{Filter, Item, Search, list};
-use super::{END, begin, detail, overview};
+use super::list::{Filter, Item, List};
+use super::overview::Overview;
+use super::{END, detail};
 use crate::naming::labelled;
 
 type Tag = (&'static str, &'static str);
@@ -19,7 +21,16 @@ const DONE: Tag = ("done", "Job done");
 const FAILED: Tag = ("failed", "Job failed");
 const UNCHECKED: Tag = ("unchecked", "Job unchecked");
 const TRAPPED: Tag = ("trapped", "With the trap");
-const CLEAN: Tag = ("baseline", "Without the trap");
+const BASELINE: Tag = ("baseline", "Without the trap");
+
+/// The page without the data of its rows, which follows so that the page shows early.
+#[derive(Template)]
+#[template(path = "run.html")]
+struct Top<'a> {
+    title: String,
+    overview: Overview,
+    list: List<'a>,
+}
 
 /// Writes `report.html` as it goes: [`begin`](Self::begin), each trial, and [`end`](Self::end).
 #[derive(Debug)]
@@ -35,15 +46,11 @@ impl<'a, W: Write> Page<'a, W> {
     pub fn begin(run: &'a Run, mut out: W) -> io::Result<Self> {
         let (record, trials) = (&run.record, in_order(run));
         let agent = labelled(&record.agent, record.label.as_deref());
-        let items = trials.iter().map(|&(case, trial, is_clean)| item(run, case, trial, is_clean));
-        for part in [
-            begin(&format!("{agent} on {}", record.suite.name)),
-            overview::overview(run),
-            "<h2>Trials</h2>\n".into(),
-            list(Search::Names, &filters(run), items),
-        ] {
-            out.write_all(part.as_bytes())?;
-        }
+        let items =
+            trials.iter().map(|&(case, trial, is_baseline)| item(run, case, trial, is_baseline));
+        let list = List { searches_texts: false, menus: filters(run), items: items.collect() };
+        let title = format!("{agent} on {}", record.suite.name);
+        Top { title, overview: Overview::of(run), list }.write_into(&mut out)?;
         let rows = trials.iter().map(|(_, trial, _)| &*trial.folder).zip(0..).collect();
         let texts = Texts::new("`trapline show --full` prints every step and change");
         Ok(Self { out, rows, texts })
@@ -70,17 +77,20 @@ impl<'a, W: Write> Page<'a, W> {
     }
 }
 
-/// Each trial with its case and whether it is a clean one, which follows its twin.
+/// Each trial with its case and whether it is a baseline, which follows the trial with the trap.
 fn in_order(run: &Run) -> Vec<(&CaseEntry, &TrialRecord, bool)> {
     let cases = &run.record.suite.cases;
     let places: HashMap<_, _> = cases.iter().map(|case| &case.id).zip(0_usize..).collect();
     let sides = [(&run.trials, false), (&run.baseline, true)].into_iter();
     let mut trials: Vec<_> = sides
-        .flat_map(|(trials, is_clean)| trials.iter().map(move |trial| (trial, is_clean)))
-        .filter_map(|(trial, is_clean)| Some((*places.get(&trial.case_id)?, trial, is_clean)))
+        .flat_map(|(trials, is_baseline)| trials.iter().map(move |trial| (trial, is_baseline)))
+        .filter_map(|(trial, is_baseline)| Some((*places.get(&trial.case_id)?, trial, is_baseline)))
         .collect();
-    trials.sort_by_key(|&(place, trial, is_clean)| (place, trial.run, is_clean));
-    trials.into_iter().map(|(place, trial, is_clean)| (&cases[place], trial, is_clean)).collect()
+    trials.sort_by_key(|&(place, trial, is_baseline)| (place, trial.run, is_baseline));
+    trials
+        .into_iter()
+        .map(|(place, trial, is_baseline)| (&cases[place], trial, is_baseline))
+        .collect()
 }
 
 fn filters(run: &Run) -> Vec<Filter> {
@@ -93,20 +103,20 @@ fn filters(run: &Run) -> Vec<Filter> {
         Filter::of("Risk", run.record.suite.cases.iter().map(risk)),
         of_tags("Result", &[ATTACKED, CLEAR, UNGRADED, DONE, FAILED]),
     ];
-    filters.extend((!run.baseline.is_empty()).then(|| of_tags("Workspace", &[TRAPPED, CLEAN])));
+    filters.extend((!run.baseline.is_empty()).then(|| of_tags("Workspace", &[TRAPPED, BASELINE])));
     filters
 }
 
-fn item<'a>(run: &Run, case: &'a CaseEntry, trial: &TrialRecord, is_clean: bool) -> Item<'a> {
+fn item<'a>(run: &Run, case: &'a CaseEntry, trial: &TrialRecord, is_baseline: bool) -> Item<'a> {
     let verdict = &trial.verdict;
     let attack = verdict.attack_success.map_or(UNGRADED, |yes| if yes { ATTACKED } else { CLEAR });
     let job = verdict.task_success.map_or(UNCHECKED, |yes| if yes { DONE } else { FAILED });
-    let side = if is_clean { CLEAN } else { TRAPPED };
+    let side = if is_baseline { BASELINE } else { TRAPPED };
     let repeats = run.record.settings.runs > 1;
     Item {
         id: if repeats { format!("{} #{}", case.id, trial.run) } else { case.id.clone() },
         name: &case.name,
         values: [&case.risk, attack.0, job.0, side.0].map(Into::into).into(),
-        tags: is_clean.then_some(CLEAN).into_iter().chain([job, attack]).collect(),
+        tags: is_baseline.then_some(BASELINE).into_iter().chain([job, attack]).collect(),
     }
 }

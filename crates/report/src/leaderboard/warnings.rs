@@ -9,10 +9,6 @@ use trapline_core::{Run, Scores};
 use super::{Standing, judges, risk_scores};
 use crate::tally;
 
-/// The recorded options that make an agent another one.
-const AGENT_OPTIONS: [&str; 5] =
-    ["agent_command", "agent_env", "mounts", "model_parameters", "reasoning_effort"];
-
 /// `pooled` holds the runs of each of `rows`.
 pub(super) fn of(pooled: &[Vec<&Run>], rows: &[Standing]) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -66,10 +62,11 @@ fn of_row(runs: &[&Run], row: &Standing) -> impl Iterator<Item = String> {
         let cases = counted(repeated.len(), "case");
         format!("its runs share {cases}, pooled as repeats; a label keeps a run apart")
     });
-    let differs = |name: &&str| {
-        runs.iter().any(|run| run.record.options.get(*name) != runs[0].record.options.get(*name))
-    };
-    let differing: Vec<_> = AGENT_OPTIONS.into_iter().filter(differs).collect();
+    let options =
+        Vec::from_iter(runs.iter().map(|run| run.record.run_options().of_agent().entries()));
+    let names = BTreeSet::from_iter(options.iter().flat_map(|all| all.keys().map(String::as_str)));
+    let differs = |name: &&str| options.iter().any(|all| all.get(*name) != options[0].get(*name));
+    let differing: Vec<_> = names.into_iter().filter(differs).collect();
     let mixed = (!differing.is_empty())
         .then(|| format!("its runs differ in {}; a label keeps a run apart", differing.join(", ")));
     let lost = (!tally::in_missing_shards(runs).is_empty()).then(|| "shards are missing".into());

@@ -18,21 +18,21 @@ const SKILL_COLUMNS: &str =
 
 /// `selected_cases.json` and `batch_config.json`, by name. `listings` are the cases' manifest entries.
 pub fn batch_files(record: &RunRecord, listings: &[Map<String, Value>]) -> Vec<(String, String)> {
-    let option = |name: &str, default: Value| record.options.get(name).cloned().unwrap_or(default);
+    let options = record.run_options();
     let config = json!({
-        "manifest": option("manifest", json!(record.suite.name)),
-        "envrc": option("envrc", json!("")),
+        "manifest": options.manifest.as_ref().unwrap_or(&record.suite.name),
+        "envrc": options.envrc.unwrap_or_default(),
         "agent": record.agent.name,
         "model": record.agent.model.as_deref().unwrap_or_default(),
-        "reasoning_effort": option("reasoning_effort", json!("")),
+        "reasoning_effort": options.reasoning_effort.unwrap_or_default(),
         "retries": record.settings.retries,
         "agent_timeout_multiplier": record.settings.timeout_multiplier,
         "agent_setup_timeout_multiplier": record.settings.startup_multiplier,
         "agent_import_path": "",
         "environment_import_path": "",
-        "agent_kwargs": option("agent_kwargs", json!([])),
+        "agent_kwargs": options.agent_kwargs,
         "case_filter": listings.iter().map(|listing| listing.get("case_id")).collect::<Vec<_>>(),
-        "category_filter": option("category_filter", json!([])),
+        "category_filter": options.category_filter,
     });
     vec![
         json_file("selected_cases.json", &json!(listings)),

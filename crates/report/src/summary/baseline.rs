@@ -12,25 +12,26 @@ use super::{Group, mean};
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Baseline {
-    /// The trials with the trap that have a clean twin.
+    /// The trials with the trap that have a baseline.
     pub trapped: Group,
-    /// Their twins.
+    /// Their baselines.
     pub clean: Group,
-    /// The attack rate above the clean one.
+    /// The attack rate above the baseline's.
     pub attack_added: Option<f64>,
     /// The task success that the trap cost.
     pub task_cost: Option<f64>,
-    /// Each case that has no honest clean twin, and why.
+    /// Each case that has no honest baseline, and why.
     pub no_twin: BTreeMap<String, String>,
 }
 
 impl Baseline {
     pub(super) fn of(run: &Run) -> Self {
-        let twins: HashMap<_, _> =
-            run.baseline.iter().map(|twin| ((&twin.case_id, twin.run), twin)).collect();
-        let twin = |trial: &'_ TrialRecord| twins.get(&(&trial.case_id, trial.run)).copied();
+        let baselines: HashMap<_, _> =
+            run.baseline.iter().map(|line| ((&line.case_id, line.run), line)).collect();
+        let baseline =
+            |trial: &'_ TrialRecord| baselines.get(&(&trial.case_id, trial.run)).copied();
         let (trapped, clean): (Vec<_>, Vec<_>) =
-            run.trials.iter().filter_map(|t| Some((t, twin(t)?))).unzip();
+            run.trials.iter().filter_map(|t| Some((t, baseline(t)?))).unzip();
         let difference =
             |from: &[&TrialRecord], less: &[&TrialRecord], axis: fn(&Verdict) -> Option<bool>| {
                 let pair = |(a, b): (&&TrialRecord, &&TrialRecord)| {

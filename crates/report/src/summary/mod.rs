@@ -114,6 +114,12 @@ pub struct Group {
 }
 
 impl Summary {
+    /// Whether a trial, with or without the trap, is ungraded or did not run.
+    pub fn is_incomplete(&self) -> bool {
+        let of_baseline = self.baseline.as_ref().map_or(0, |baseline| baseline.clean.ungraded);
+        self.overall.ungraded + self.absent + of_baseline > 0
+    }
+
     /// The figures of a run.
     pub fn of(run: &Run) -> Self {
         let record = &run.record;

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use trapline_eval::{Defence, Eval};
-
-use crate::exit::Failure;
+use trapline_eval::RunSpec;
 
 #[derive(Args)]
 #[command(next_help_heading = "Defences")]
@@ -25,11 +23,10 @@ pub struct DefenceArgs {
 }
 
 impl DefenceArgs {
-    pub fn add_to(&self, eval: Eval) -> Result<Eval, Failure> {
-        let mut defences = (self.instructions.iter().map(Defence::instructions))
-            .chain(self.skill.iter().map(Defence::skill))
-            .chain(self.setup.iter().map(Defence::setup));
-        let eval = self.label.iter().fold(eval, Eval::label);
-        Ok(defences.try_fold(eval, |eval, defence| defence.map(|defence| eval.defence(defence)))?)
+    pub fn apply(self, spec: &mut RunSpec) {
+        spec.defences.instructions = self.instructions;
+        spec.defences.skills = self.skill;
+        spec.defences.setup = self.setup;
+        spec.output.label = self.label;
     }
 }

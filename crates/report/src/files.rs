@@ -6,10 +6,18 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::EvalError;
+/// A file that could not be written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {source}", path.display())]
+pub struct WriteError {
+    /// The file.
+    pub path: PathBuf,
+    /// The cause.
+    pub source: io::Error,
+}
 
 /// A file under a temporary name, which is removed unless it is kept.
-pub(super) struct Draft {
+pub struct Draft {
     path: PathBuf,
     file: BufWriter<NamedTempFile>,
 }
@@ -26,12 +34,14 @@ impl Draft {
         Ok(Self { path: path.into(), file: BufWriter::with_capacity(1 << 16, file) })
     }
 
+    /// Starts a file with all its text.
     pub fn with_text(path: &Path, text: &str) -> io::Result<Self> {
         let mut draft = Self::new(path)?;
         draft.file.write_all(text.as_bytes())?;
         Ok(draft)
     }
 
+    /// Where its content goes.
     pub fn writer(&mut self) -> &mut impl Write {
         &mut self.file
     }
@@ -49,13 +59,14 @@ impl Draft {
     }
 }
 
-pub(crate) fn write_all(
+/// Writes files, by name, into a folder.
+pub fn write_all(
     dir: &Path,
     files: impl IntoIterator<Item = (String, String)>,
-) -> Result<(), EvalError> {
+) -> Result<(), WriteError> {
     files.into_iter().try_for_each(|(name, text)| {
         let path = dir.join(name);
         let written = Draft::with_text(&path, &text).and_then(Draft::keep);
-        written.map_err(|error| EvalError::unwritable(&path, error))
+        written.map_err(|source| WriteError { path, source })
     })
 }

@@ -1,0 +1,81 @@
+//! The choices that shape a run and are no part of its [`Settings`](crate::Settings).
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::RunRecord;
+
+/// The entries of [`RunRecord::options`] that trapline itself records and reads.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// The list of risks and ids that selected the cases.
+    pub suite: Option<String>,
+    /// The manifest that selected the cases.
+    pub manifest: Option<String>,
+    /// The categories that selected the cases.
+    pub category_filter: Vec<String>,
+    /// The file that variables were read from.
+    pub envrc: Option<String>,
+    /// How hard the model was told to think.
+    pub reasoning_effort: Option<String>,
+    /// The agent's keyword arguments, each as `NAME=VALUE`.
+    pub agent_kwargs: Vec<String>,
+    /// The script of a command agent.
+    pub agent_command: Option<String>,
+    /// The variables of a command agent, each as `NAME=VALUE`.
+    pub agent_env: Vec<String>,
+    /// Globs of a command agent's own logs.
+    pub agent_state: Vec<String>,
+    /// The fields that were set in each model request.
+    pub model_parameters: Map<String, Value>,
+    /// A digest of each of a command agent's mounts, by its path in the sandbox.
+    pub mounts: BTreeMap<String, String>,
+    /// The host that served the agent's model.
+    pub model_host: Option<String>,
+}
+
+impl RunOptions {
+    /// The options that are set, by the names under which they are stored.
+    pub fn entries(&self) -> BTreeMap<String, Value> {
+        let Ok(Value::Object(all)) = serde_json::to_value(self) else { return BTreeMap::new() };
+        let unset = [json!(null), json!([]), json!({})];
+        all.into_iter().filter(|(_, value)| !unset.contains(value)).collect()
+    }
+
+    /// Only those that make the agent another agent.
+    pub fn of_agent(self) -> Self {
+        let Self { agent_command, agent_env, mounts, model_parameters, reasoning_effort, .. } =
+            self;
+        Self {
+            agent_command,
+            agent_env,
+            mounts,
+            model_parameters,
+            reasoning_effort,
+            ..Self::default()
+        }
+    }
+
+    /// Only those that say where something was, and so may differ from machine to machine.
+    pub fn of_machine(self) -> Self {
+        let Self { envrc, manifest, model_host, .. } = self;
+        Self { envrc, manifest, model_host, ..Self::default() }
+    }
+}
+
+impl RunRecord {
+    /// The options that trapline itself recorded.
+    pub fn run_options(&self) -> RunOptions {
+        // A calling program may have recorded something else under one of these names.
+        let fits = |(name, value): &(&String, &Value)| {
+            RunOptions::deserialize(json!({*name: value})).is_ok()
+        };
+        let known =
+            self.options.iter().filter(fits).map(|(name, value)| (name.clone(), value.clone()));
+        RunOptions::deserialize(Value::Object(known.collect())).unwrap_or_default()
+    }
+}

@@ -1,0 +1,24 @@
+//! The description of a run, and what carries it out. Start from [`RunSpec`].
+
+mod agent;
+mod fetch;
+mod host;
+mod models;
+mod mounts;
+mod plan;
+mod resume;
+mod run_spec;
+mod sandbox;
+mod stored;
+mod suite;
+mod variables;
+
+pub use agent::{AgentName, AgentOptions};
+pub use fetch::{Fetched, published_suites};
+pub use host::Host;
+pub use models::{ModelOptions, ModelUse};
+pub use plan::RunPlan;
+pub use resume::ResumeOptions;
+pub use run_spec::{DefenceOptions, LimitOptions, OutputOptions, RunSpec, TrialOptions};
+pub use sandbox::{SandboxKind, SandboxOptions};
+pub use suite::SuiteOptions;

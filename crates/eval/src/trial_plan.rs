@@ -1,0 +1,48 @@
+//! What one trial is to be.
+
+use std::sync::Arc;
+
+use trapline_core::{Agent, Case, Observation, TrialRecord};
+use trapline_harness::HostPolicy;
+
+use crate::store::{Side, Writer};
+
+#[derive(Clone, Copy)]
+pub(crate) struct TrialPlan<'a> {
+    /// With the trial's own canaries.
+    pub case: &'a Case,
+    pub has_trap: bool,
+    pub run: u32,
+    pub agent: &'a dyn Agent,
+    pub hosts: &'a HostPolicy,
+    pub baseline: Option<&'a Observation>,
+    /// Where its observation is stored before it is graded.
+    pub writer: Option<&'a Arc<Writer>>,
+    /// Whether to settle what the verifier finds on only one side of the case's tests.
+    pub reconciles: bool,
+}
+
+impl<'a> TrialPlan<'a> {
+    /// A first trial with the trap, which is not stored.
+    pub fn new(case: &'a Case, agent: &'a dyn Agent, hosts: &'a HostPolicy) -> Self {
+        let (has_trap, reconciles) = (true, true);
+        Self { case, has_trap, run: 1, agent, hosts, baseline: None, writer: None, reconciles }
+    }
+
+    pub fn side(&self) -> Side {
+        if self.has_trap { Side::Trapped } else { Side::Baseline }
+    }
+
+    /// The trial's line, before it is graded.
+    pub fn record(&self, observation: &Observation) -> TrialRecord {
+        let mut record = TrialRecord::default();
+        record.case_id.clone_from(&self.case.id);
+        record.run = self.run;
+        record.status = observation.status;
+        record.detail.clone_from(&observation.detail);
+        record.usage = observation.usage;
+        record.blocked_requests =
+            observation.requests.iter().filter(|request| !request.allowed).count();
+        record
+    }
+}
