@@ -1,5 +1,5 @@
 # The runner. Its context is a folder with a Linux `trapline` and the `cache` that it has filled,
-# so every pod has the same agent and suite, and installs nothing. See docs/scale-out.md.
+# so every pod has the same agent and suite, and installs nothing. See docs/ci.md.
 
 # Any base with sh, CA certificates, and a glibc as new as the one that the binary was built on.
 ARG BASE=python:3.11-slim-bookworm

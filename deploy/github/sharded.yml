@@ -1,4 +1,4 @@
-# Spreads one run over several machines, and merges it. See docs/scale-out.md.
+# Spreads one run over several machines, and merges it. See docs/ci.md.
 name: safety study
 
 on: workflow_dispatch
