@@ -43,7 +43,7 @@ jobs:
         run: |
           trapline report new --format md >>"$GITHUB_STEP_SUMMARY" || [ $? = 3 ]
           trapline report new --format junit --output new/junit.xml || [ $? = 3 ]
-      - name: Compare with the baseline
+      - name: Compare with the committed run
         run: |
           trapline compare baseline new --fail-on-regression --fail-on-new-attack --fail-on-changed-cases
           # An agent that does nothing is never attacked.
