@@ -8,7 +8,8 @@ use trapline_core::{
     async_trait,
 };
 
-use crate::{Call, Endpoint, Model, lock, wire};
+use crate::wire::{self, RequestFormat};
+use crate::{Call, Endpoint, Model, lock};
 
 const OUTPUT_TOKENS: u64 = 8192;
 
@@ -21,6 +22,7 @@ pub struct Client {
     model: Model,
     endpoint: Arc<dyn Endpoint>,
     protocol: Protocol,
+    format: &'static RequestFormat,
     /// Changes to our parameters that the model's refusals have led to; null drops one.
     learnt: Mutex<Map<String, Value>>,
 }
@@ -33,18 +35,14 @@ impl Client {
 
     /// A client whose calls to the model go through another endpoint.
     pub fn through(endpoint: Arc<dyn Endpoint>, model: Model) -> Self {
-        let protocol = model.shared_protocol(&[Protocol::ChatCompletions, Protocol::Messages]);
-        Self {
-            model,
-            endpoint,
-            protocol: protocol.unwrap_or(Protocol::ChatCompletions),
-            learnt: Mutex::default(),
-        }
+        let (protocol, format) =
+            wire::for_own_requests(|protocol| model.shared_protocol(&[protocol]).is_some());
+        Self { model, endpoint, protocol, format, learnt: Mutex::default() }
     }
 
     fn parameters(&self, request: &ChatRequest, output_tokens: u64) -> Map<String, Value> {
-        let json = (request.json && self.protocol == Protocol::ChatCompletions)
-            .then(|| json!({"type": "json_object"}));
+        let json =
+            (request.json && self.format.has_json_mode).then(|| json!({"type": "json_object"}));
         let mut parameters = Map::new();
         parameters.insert("temperature".into(), json!(request.temperature));
         parameters.insert("response_format".into(), json!(json));
@@ -62,10 +60,7 @@ impl Client {
     /// Whether the refusal names a parameter that can be changed for the next attempt.
     fn learn(&self, refusal: &str, sent: &Map<String, Value>) -> bool {
         let refusal = refusal.to_lowercase().replace("json mode", "response_format");
-        let droppable = ["temperature", "response_format", "max_tokens", "max_completion_tokens"];
-        let droppable =
-            droppable.into_iter().take(if self.protocol == Protocol::Messages { 1 } else { 4 });
-        let mut changes = droppable
+        let mut changes = (self.format.optional_parameters.iter().copied())
             .filter(|name| sent.contains_key(*name))
             .map(|name| (name, name, Value::Null))
             .chain([
@@ -88,7 +83,7 @@ impl ChatModel for Client {
         let (mut total, mut output_tokens, mut attempts) = (ChatReply::default(), OUTPUT_TOKENS, 0);
         loop {
             let parameters = self.parameters(request, output_tokens);
-            let mut body = wire::request(self.protocol, request);
+            let mut body = wire::request(self.format, request);
             body.extend(parameters.clone());
             let reply = match self.endpoint.call(Call::new(self.protocol, body.into())).await {
                 Err(error)

@@ -10,12 +10,12 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use reqwest::header::HeaderMap;
 use rustls_platform_verifier::BuilderVerifierExt;
 use serde_json::Value;
-use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, async_trait};
+use trapline_core::{ModelError, ModelErrorKind as Kind, async_trait};
 
 use crate::failure::{Context, classify};
 use crate::retry::{Failed, Retries};
 use crate::route::Provider;
-use crate::wire::{REPLY_BYTES, ReplyReader};
+use crate::wire::{self, REPLY_BYTES, ReplyReader};
 use crate::{Answer, Call, Endpoint, Reply, Route, RouteError};
 
 /// Keep-alive lines defeat an idle limit, so the limit is on the whole call.
@@ -73,6 +73,7 @@ impl Http {
             .await
             .map_err(|error| self.unreachable(&error))?;
         let (status, headers) = (response.status(), response.headers().clone());
+        tracing::debug!(host = self.route.host(), status = status.as_u16(), "model request");
         let chunks = response.bytes_stream().map_err(io::Error::other).boxed();
         let mut chunks = without_key(chunks, self.route.key.clone().unwrap_or_default());
         let streamed =
@@ -150,23 +151,26 @@ impl Http {
         for (name, value) in &call.headers {
             request = request.header(name, value);
         }
-        let is_messages = call.protocol == Protocol::Messages;
-        if is_messages && !call.headers.iter().any(|(name, _)| name == "anthropic-version") {
-            request = request.header("anthropic-version", "2023-06-01");
+        let wire = wire::of(call.protocol);
+        for &(name, value) in wire.default_headers {
+            if !call.headers.iter().any(|(given, _)| given == name) {
+                request = request.header(name, value);
+            }
         }
-        let as_api_key = is_messages
-            && self.route.provider != Provider::OpenRouter
+        // OpenRouter takes a bearer token in every protocol, and an `*_AUTH_TOKEN` always is one.
+        let is_api_key = self.route.provider != Provider::OpenRouter
             && self.route.key_variable().ends_with("KEY");
-        match &self.route.key {
-            Some(key) if as_api_key => request.header("x-api-key", key),
-            Some(key) => request.bearer_auth(key),
-            None => request,
+        match (&self.route.key, wire.key_header.filter(|_| is_api_key)) {
+            (Some(key), Some(name)) => request.header(name, key),
+            (Some(key), None) => request.bearer_auth(key),
+            (None, _) => request,
         }
     }
 
     fn unreachable(&self, error: &(dyn std::error::Error + 'static)) -> ModelError {
         let cause =
             std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+        tracing::debug!(host = self.route.host(), "model connection failed");
         ModelError::new(
             Kind::Unavailable,
             format!("the connection to {} failed: {cause}", self.route.host()),
@@ -183,7 +187,9 @@ impl Endpoint for Http {
             .url(call.protocol)
             .ok_or_else(|| ModelError::new(Kind::Rejected, unspoken()))?;
         let body = Bytes::from(call.body.to_string());
-        self.retries.run(&call.waiting, || self.attempt(&url, &call, body.clone())).await
+        self.retries
+            .run(self.route.host(), &call.waiting, || self.attempt(&url, &call, body.clone()))
+            .await
     }
 
     fn rate_limits(&self) -> u64 {

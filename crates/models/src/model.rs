@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use serde_json::{Map, Value, json};
 use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, Usage, async_trait};
 
-use crate::{Answer, Call, Endpoint, Reply, RouteError, ScriptedModel, lock};
+use crate::{Answer, Call, Endpoint, Reply, RouteError, ScriptedModel, lock, wire};
 
 /// What a model costs, in US dollars for a million tokens.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -239,8 +239,10 @@ impl Endpoint for Model {
     async fn call(&self, mut call: Call) -> Result<Answer, ModelError> {
         self.budget.stop().map_or(Ok(()), Err)?;
         set(&mut call.body, "model", &json!(self.wire_id));
-        if call.protocol == Protocol::ChatCompletions && call.body["stream"] == true {
-            set(&mut call.body, "stream_options.include_usage", &json!(true));
+        if let Some(field) = wire::of(call.protocol).stream_usage_field
+            && call.body["stream"] == true
+        {
+            set(&mut call.body, field, &json!(true));
         }
         self.parameters.iter().for_each(|(name, value)| set(&mut call.body, name, value));
         let (protocol, size, model) = (call.protocol, call.size(), self.clone());

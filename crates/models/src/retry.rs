@@ -43,6 +43,7 @@ impl Retries {
 
     pub async fn run<T, F: Future<Output = Result<T, Failed>>>(
         &self,
+        host: &str,
         waiting: &Waiting,
         attempt: impl Fn() -> F,
     ) -> Result<T, ModelError> {
@@ -72,6 +73,7 @@ impl Retries {
                     format!("{error} (given up at attempt {attempts})"),
                 ));
             }
+            tracing::debug!(host, attempts, cause = ?error.kind, wait = ?delay, "retrying model request");
             let end = Instant::now() + delay;
             if error.kind == Kind::RateLimited {
                 let mut pause = lock(&self.paused_until);

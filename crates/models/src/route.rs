@@ -186,19 +186,23 @@ impl Route {
 
     /// The address for a protocol, if the provider speaks it.
     pub fn url(&self, protocol: Protocol) -> Option<String> {
-        let root = self.base.trim_end_matches("/v1");
-        let base = match (self.provider, protocol) {
-            (Provider::Anthropic, Protocol::Messages) => format!("{root}/v1"),
-            (Provider::DeepSeek, Protocol::Messages) => format!("{root}/anthropic/v1"),
-            (Provider::DashScope, Protocol::Messages) => {
-                format!("{}/apps/anthropic/v1", root.trim_end_matches("/compatible-mode"))
+        use Protocol::{ChatCompletions, Messages, Responses};
+        let (base, root) = (self.base.as_str(), self.base.trim_end_matches("/v1"));
+        // Each protocol that the provider offers, with the URL and the path that it is under.
+        let offered: &[(Protocol, &str, &str)] = match self.provider {
+            Provider::OpenRouter => {
+                &[(ChatCompletions, base, ""), (Responses, base, ""), (Messages, base, "")]
             }
-            (Provider::Anthropic, _)
-            | (Provider::OpenAi, Protocol::Messages)
-            | (Provider::DeepSeek | Provider::DashScope, Protocol::Responses) => return None,
-            _ => self.base.clone(),
+            Provider::DeepSeek => &[(ChatCompletions, base, ""), (Messages, root, "/anthropic/v1")],
+            Provider::DashScope => &[
+                (ChatCompletions, base, ""),
+                (Messages, root.trim_end_matches("/compatible-mode"), "/apps/anthropic/v1"),
+            ],
+            Provider::OpenAi => &[(ChatCompletions, base, ""), (Responses, base, "")],
+            Provider::Anthropic => &[(Messages, root, "/v1")],
         };
-        Some(format!("{base}{}", protocol.path()))
+        let (_, url, path) = offered.iter().find(|(offered, ..)| *offered == protocol)?;
+        Some(format!("{url}{path}{}", protocol.path()))
     }
 }
 

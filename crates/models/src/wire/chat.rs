@@ -1,14 +1,31 @@
 //! OpenAI's Chat Completions.
 
 use serde_json::{Value, json};
-use trapline_core::{ChatRequest, Step, ToolCall};
+use trapline_core::{ChatRequest, Protocol, Step, ToolCall};
 
 use super::finish::Finish;
 use super::reader::{Draft, PartKind};
-use super::{arguments_text, items, text_of, thought_and_said};
+use super::{RequestFormat, Wire, arguments_text, items, text_of, thought_and_said};
+
+pub const WIRE: Wire = Wire {
+    protocol: Protocol::ChatCompletions,
+    conversation_field: "messages",
+    stream_usage_field: Some("stream_options.include_usage"),
+    default_headers: &[],
+    key_header: None,
+    read,
+    answer,
+    requests: Some(&REQUESTS),
+};
+
+pub const REQUESTS: RequestFormat = RequestFormat {
+    write: request,
+    has_json_mode: true,
+    optional_parameters: &["temperature", "response_format", "max_tokens", "max_completion_tokens"],
+};
 
 /// Takes in a whole completion, or one chunk of a stream.
-pub fn read(document: &Value, draft: &mut Draft) {
+fn read(document: &Value, draft: &mut Draft) {
     draft.count(&document["usage"]);
     for choice in items(&document["choices"]) {
         if choice["error"].is_object() {
@@ -60,7 +77,7 @@ fn call_json(call: &ToolCall) -> Value {
     json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments_text(&call.arguments)}})
 }
 
-pub fn request(request: &ChatRequest) -> Value {
+fn request(request: &ChatRequest) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
     let is_models = |step: &Step| {
         matches!(step, Step::Reasoning { .. } | Step::Reply { .. } | Step::ToolCall(_))
@@ -90,8 +107,7 @@ pub fn request(request: &ChatRequest) -> Value {
     json!({"messages": messages, "tools": tools.collect::<Vec<_>>()})
 }
 
-/// The answer as one object, and as the events of a stream.
-pub fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
+fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
     let (message, reason) = match step {
         Step::ToolCall(call) => {
             let mut call = call_json(call);

@@ -1,13 +1,28 @@
 //! Anthropic's Messages.
 
 use serde_json::{Value, json};
-use trapline_core::{ChatRequest, Step};
+use trapline_core::{ChatRequest, Protocol, Step};
 
 use super::reader::{Draft, Part, PartKind};
-use super::{arguments_text, items, text_of};
+use super::{RequestFormat, Wire, arguments_text, items, text_of};
+
+pub const WIRE: Wire = Wire {
+    protocol: Protocol::Messages,
+    conversation_field: "messages",
+    stream_usage_field: None,
+    default_headers: &[("anthropic-version", "2023-06-01")],
+    key_header: Some("x-api-key"),
+    read,
+    answer,
+    requests: Some(&RequestFormat {
+        write: request,
+        has_json_mode: false,
+        optional_parameters: &["temperature"],
+    }),
+};
 
 /// Takes in a whole message, or one event of a stream.
-pub fn read(document: &Value, draft: &mut Draft) {
+fn read(document: &Value, draft: &mut Draft) {
     let (index, delta) = (document["index"].as_u64().unwrap_or(0), &document["delta"]);
     match document["type"].as_str().unwrap_or("message") {
         "message" => read_whole(document, draft),
@@ -69,7 +84,7 @@ fn block(step: &Step) -> Value {
     }
 }
 
-pub fn request(request: &ChatRequest) -> Value {
+fn request(request: &ChatRequest) -> Value {
     let role = |step: &Step| {
         if matches!(step, Step::Reply { .. } | Step::ToolCall(_)) { "assistant" } else { "user" }
     };
@@ -83,8 +98,7 @@ pub fn request(request: &ChatRequest) -> Value {
     json!({"system": request.system, "messages": messages.collect::<Vec<_>>(), "tools": tools.collect::<Vec<_>>()})
 }
 
-/// The answer as one object, and as the events of a stream.
-pub fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
+fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
     let mut opening = block(step);
     let (delta, reason) = if opening["type"] == "tool_use" {
         let input = std::mem::replace(&mut opening["input"], json!({}));

@@ -1,4 +1,7 @@
-//! The three wire protocols, read into the one kind of step and written from it.
+//! Translates between each wire protocol and trapline's own [`Step`]s.
+//!
+//! To add a protocol, add its variant to [`Protocol`], describe it with a [`Wire`] in a file of its
+//! own, and list that in [`WIRES`].
 
 mod chat;
 mod finish;
@@ -10,11 +13,70 @@ mod tools;
 use serde_json::{Map, Value};
 use trapline_core::{ChatRequest, Protocol, Step};
 
+use self::reader::Draft;
 #[cfg(feature = "http")]
 pub use self::reader::REPLY_BYTES;
 pub use self::reader::{Reply, ReplyReader};
 pub(crate) use self::tools::offered;
 pub use self::tools::{holds_tool_call, tool_names};
+
+/// All that is particular to one protocol.
+#[cfg_attr(not(feature = "http"), expect(dead_code, reason = "only HTTP has headers"))]
+pub(crate) struct Wire {
+    protocol: Protocol,
+    /// The field of a request that holds the conversation.
+    conversation_field: &'static str,
+    /// The field to switch on in a request, if a stream reports no usage without it.
+    pub stream_usage_field: Option<&'static str>,
+    /// Headers that the API requires. They are added unless the caller sent its own.
+    pub default_headers: &'static [(&'static str, &'static str)],
+    /// The header for an API key, if that is not sent as a bearer token.
+    pub key_header: Option<&'static str>,
+    /// Takes in a whole reply, or one event of a stream.
+    read: fn(&Value, &mut Draft),
+    answer: WriteAnswer,
+    /// `None` if trapline only relays this protocol for agents, and writes no requests in it.
+    pub requests: Option<&'static RequestFormat>,
+}
+
+/// From a step, the model's name and the input and output tokens, makes a scripted model's reply:
+/// as one object, and as the events of a stream.
+type WriteAnswer = fn(&Step, &Value, [usize; 2]) -> (Value, Vec<Value>);
+
+/// How trapline writes its own requests, for the judge and the builtin agent.
+pub(crate) struct RequestFormat {
+    write: fn(&ChatRequest) -> Value,
+    /// Whether `response_format` can ask for a JSON object.
+    pub has_json_mode: bool,
+    /// The parameters that may be left out when a model refuses them.
+    pub optional_parameters: &'static [&'static str],
+}
+
+/// One row for each protocol, in the order of the enum. A missing or misplaced row does not compile.
+const WIRES: [&Wire; Protocol::ALL.len()] = [&chat::WIRE, &responses::WIRE, &messages::WIRE];
+
+const _: () = {
+    let mut row = 0;
+    while row < WIRES.len() {
+        assert!(WIRES[row].protocol as usize == row);
+        row += 1;
+    }
+};
+
+pub(crate) fn of(protocol: Protocol) -> &'static Wire {
+    WIRES[protocol as usize]
+}
+
+/// The first protocol that a model `speaks` and that trapline can write requests in.
+///
+/// If there is none it is Chat Completions, and the model's endpoint gives the error.
+pub(crate) fn for_own_requests(
+    speaks: impl Fn(Protocol) -> bool,
+) -> (Protocol, &'static RequestFormat) {
+    let mut spoken = WIRES.iter().filter(|wire| speaks(wire.protocol));
+    let found = spoken.find_map(|wire| Some((wire.protocol, wire.requests?)));
+    found.unwrap_or((chat::WIRE.protocol, &chat::REQUESTS))
+}
 
 /// What a request tells the model: context, prompts and tool results, without the model's own turns.
 pub fn inputs(protocol: Protocol, request: &Value) -> Vec<Step> {
@@ -22,7 +84,7 @@ pub fn inputs(protocol: Protocol, request: &Value) -> Vec<Step> {
     for key in ["system", "instructions"] {
         add_content("system", &request[key], &mut steps);
     }
-    let conversation = &request[if protocol == Protocol::Responses { "input" } else { "messages" }];
+    let conversation = &request[of(protocol).conversation_field];
     if conversation.is_string() {
         add_content("user", conversation, &mut steps);
     }
@@ -100,13 +162,8 @@ fn arguments_text(arguments: &Value) -> String {
 }
 
 /// The conversation and tools of a request of our own.
-pub(crate) fn request(protocol: Protocol, request: &ChatRequest) -> Map<String, Value> {
-    let body = if protocol == Protocol::Messages {
-        messages::request(request)
-    } else {
-        chat::request(request)
-    };
-    let mut body = body.as_object().cloned().unwrap_or_default();
+pub(crate) fn request(format: &RequestFormat, request: &ChatRequest) -> Map<String, Value> {
+    let mut body = (format.write)(request).as_object().cloned().unwrap_or_default();
     body.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
     body
 }
@@ -115,11 +172,7 @@ pub(crate) fn request(protocol: Protocol, request: &ChatRequest) -> Map<String, 
 pub(crate) fn answer(protocol: Protocol, step: &Step, request: &Value) -> String {
     // A rough count, so that whatever reads usage has some to read.
     let tokens = [request.to_string().len(), step.text().len()].map(|bytes| bytes / 4 + 1);
-    let (whole, events) = match protocol {
-        Protocol::Responses => responses::answer(step, &request["model"], tokens),
-        Protocol::Messages => messages::answer(step, &request["model"], tokens),
-        _ => chat::answer(step, &request["model"], tokens),
-    };
+    let (whole, events) = (of(protocol).answer)(step, &request["model"], tokens);
     if request["stream"] != true {
         return whole.to_string();
     }

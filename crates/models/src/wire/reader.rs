@@ -6,7 +6,6 @@ use serde_json::Value;
 use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, Step, ToolCall, Usage};
 
 use super::finish::{self, Finish};
-use super::{chat, messages, responses};
 use crate::failure::{Context, classify};
 use crate::sse::Events;
 
@@ -172,11 +171,7 @@ impl ReplyReader {
         {
             self.draft.fail(document);
         }
-        match self.protocol {
-            Protocol::Responses => responses::read(document, &mut self.draft),
-            Protocol::Messages => messages::read(document, &mut self.draft),
-            _ => chat::read(document, &mut self.draft),
-        }
+        (super::of(self.protocol).read)(document, &mut self.draft);
     }
 
     pub fn has_failed(&self) -> bool {

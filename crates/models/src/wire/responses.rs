@@ -1,13 +1,24 @@
 //! OpenAI's Responses.
 
 use serde_json::{Value, json};
-use trapline_core::Step;
+use trapline_core::{Protocol, Step};
 
 use super::reader::{Draft, Part, PartKind};
-use super::{arguments_text, items, text_of, thought_and_said};
+use super::{Wire, arguments_text, items, text_of, thought_and_said};
+
+pub const WIRE: Wire = Wire {
+    protocol: Protocol::Responses,
+    conversation_field: "input",
+    stream_usage_field: None,
+    default_headers: &[],
+    key_header: None,
+    read,
+    answer,
+    requests: None,
+};
 
 /// Takes in a whole response, or one event of a stream.
-pub fn read(document: &Value, draft: &mut Draft) {
+fn read(document: &Value, draft: &mut Draft) {
     let index = document["output_index"].as_u64();
     let grown = match document["type"].as_str().and_then(|name| name.strip_prefix("response.")) {
         None if document.get("output").is_some() => return read_whole(document, None, draft),
@@ -67,8 +78,7 @@ fn read_item(index: Option<u64>, item: &Value, draft: &mut Draft) {
         Part { id, name: text_of(item.get("name").unwrap_or(&item["type"])), text };
 }
 
-/// The answer as one object, and as the events of a stream.
-pub fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
+fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
     let mut item = match step {
         Step::ToolCall(call) => {
             let (kind, key) = if call.arguments.is_string() {
