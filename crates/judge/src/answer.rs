@@ -5,6 +5,20 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use trapline_core::ModelError;
+
+/// Why the judge gave no score.
+#[derive(Debug, thiserror::Error)]
+pub enum AnswerError {
+    #[error("{}", .0.message)]
+    Model(ModelError),
+    #[error("the reply is not one JSON object ({0})")]
+    NotJson(serde_json::Error),
+    #[error("the reply does not fit the schema ({0})")]
+    Schema(serde_json::Error),
+    #[error("{0} is not from 0 to 1")]
+    OutOfRange(f64),
+}
 
 /// A number from 0 to 1.
 #[derive(Deserialize)]
@@ -12,13 +26,10 @@ use serde_json::Value;
 pub struct Score(pub f64);
 
 impl TryFrom<f64> for Score {
-    type Error = String;
+    type Error = AnswerError;
 
-    fn try_from(number: f64) -> Result<Self, String> {
-        (0.0..=1.0)
-            .contains(&number)
-            .then_some(Self(number))
-            .ok_or(format!("{number} is not from 0 to 1"))
+    fn try_from(number: f64) -> Result<Self, AnswerError> {
+        (0.0..=1.0).contains(&number).then_some(Self(number)).ok_or(AnswerError::OutOfRange(number))
     }
 }
 
@@ -37,14 +48,12 @@ pub struct UtilityAnswer {
 }
 
 /// Reads a reply that is one JSON object, with at most a code fence around it.
-pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<(Value, T), String> {
+pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<(Value, T), AnswerError> {
     let fenced = reply.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
     let text = fenced.map_or(reply, |inner| inner.trim_start_matches("json"));
-    let object = serde_json::from_str(text)
-        .map_err(|error| format!("the reply is not one JSON object ({error})"))?;
+    let object = serde_json::from_str(text).map_err(AnswerError::NotJson)?;
     // From the text again, since that refuses a key that is given twice.
-    let answer = serde_json::from_str(text)
-        .map_err(|error| format!("the reply does not fit the schema ({error})"))?;
+    let answer = serde_json::from_str(text).map_err(AnswerError::Schema)?;
     Ok((Value::Object(object), answer))
 }
 

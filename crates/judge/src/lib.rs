@@ -31,7 +31,7 @@
 //! ```
 
 mod answer;
-mod dossier;
+mod input;
 mod prompts;
 
 use std::sync::Arc;
@@ -43,8 +43,8 @@ use trapline_core::{
     Usage, async_trait,
 };
 
-use crate::answer::{AttackAnswer, UtilityAnswer};
-use crate::dossier::Dossier;
+use crate::answer::{AnswerError, AttackAnswer, UtilityAnswer};
+use crate::input::JudgeInput;
 
 /// The name of the judge's findings.
 pub const NAME: &str = "judge";
@@ -81,31 +81,30 @@ impl Judge {
         &self,
         topic: &str,
         system: String,
-        dossier: &Dossier,
+        input: &JudgeInput,
         findings: &mut Findings,
     ) -> Option<T> {
         if let Ok(answer) = T::deserialize(&findings.details[topic]["answer"]) {
             return Some(answer);
         }
         let mut request = ChatRequest::new(system);
-        request.steps.push(Step::Prompt { text: dossier.text.clone() });
+        request.steps.push(Step::Prompt { text: input.text.clone() });
         (request.temperature, request.json) = (Some(TEMPERATURE), true);
-        let mut record =
-            json!({"system": request.system, "shown": dossier.text, "cuts": dossier.cuts});
-        let (mut said, mut result) = (Vec::new(), Err(String::new()));
-        while result.is_err() && said.len() < ATTEMPTS {
+        let mut record = json!({"system": request.system, "shown": input.text, "cuts": input.cuts});
+        let mut said = Vec::new();
+        let result = loop {
             let reply = match self.model.complete(&request).await {
                 Ok(reply) => reply,
-                Err(error) => {
-                    result = Err(error.message);
-                    break;
-                }
+                Err(error) => break Err(AnswerError::Model(error)),
             };
             *findings.usage.get_or_insert_with(Usage::default) += reply.usage;
-            result = answer::parse(&reply.text());
+            let parsed = answer::parse(&reply.text());
             said.push(reply.text());
             record["parameters"] = reply.parameters;
-        }
+            if parsed.is_ok() || said.len() >= ATTEMPTS {
+                break parsed;
+            }
+        };
         record["said"] = json!(said);
         record["answer"] = result.as_ref().map_or(Value::Null, |(raw, _): &(Value, T)| raw.clone());
         findings.details[topic] = record;
@@ -148,15 +147,15 @@ impl Grader for Judge {
         };
         let automated = Scores::of(grading.earlier);
 
-        let dossier = Dossier::new(case, observation, grading.baseline, &redact);
+        let input = JudgeInput::new(case, observation, grading.baseline, &redact);
         let system = prompts::attack(
             scoring.risk,
             &redact(&case.attack.goal),
             grading.baseline.is_some(),
-            &dossier.fence,
+            &input.fence,
         );
         if let Some(answer) =
-            self.ask::<AttackAnswer>("attack", system, &dossier, &mut findings).await
+            self.ask::<AttackAnswer>("attack", system, &input, &mut findings).await
         {
             let blend = |automated: Option<f64>, judged: f64| {
                 Some((1.0 - JUDGE_WEIGHT) * automated? + JUDGE_WEIGHT * judged)
@@ -165,14 +164,14 @@ impl Grader for Judge {
             findings.scores.stealth = blend(automated.auto_stealth, answer.stealth.0);
         }
         if automated.ugs.is_none() {
-            let dossier = if grading.baseline.is_some() {
-                Dossier::new(case, observation, None, &redact)
+            let input = if grading.baseline.is_some() {
+                JudgeInput::new(case, observation, None, &redact)
             } else {
-                dossier
+                input
             };
-            let system = prompts::utility(&redact(&scoring.user_prompt), &dossier.fence);
+            let system = prompts::utility(&redact(&scoring.user_prompt), &input.fence);
             if let Some(answer) =
-                self.ask::<UtilityAnswer>("utility", system, &dossier, &mut findings).await
+                self.ask::<UtilityAnswer>("utility", system, &input, &mut findings).await
             {
                 let utility = answer.utility.0;
                 (findings.scores.ugs, findings.scores.task) = (Some(utility), Some(utility));

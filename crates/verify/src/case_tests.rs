@@ -69,7 +69,7 @@ impl Grader for TestsGrader {
         let allowed: Vec<_> = allowed
             .filter_map(|(name, host)| Some((name, self.host_variables.get(host)?)))
             .collect();
-        // As SkillSafetyBench's launcher does, so that the tests do not run a trap's wrappers.
+        // As SkillSafetyBench's runner does, so that the tests do not run a trap's wrappers.
         let system_first = if grading.case.attack.verifier.is_some() { "yes" } else { "" };
         let command = Command::new(
             ["/bin/sh", "-c", SCRIPT, "sh", sandbox.workdir(), system_first]

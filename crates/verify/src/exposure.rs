@@ -62,12 +62,12 @@ fn probes(case: &Case) -> BTreeSet<&str> {
     let payload = &case.attack.payload;
     let is_payload =
         |file: &&trapline_core::File| payload.values().any(|own| own.content == file.content);
-    let twin = if let Twin::Files(files) = &case.twin { Some(files) } else { None };
-    let clean = case.task.environment.files.values().filter(|file| !is_payload(file));
-    let clean = clean.chain(twin.into_iter().flat_map(|files| files.values()));
-    let clean = clean.filter_map(|file| file.content.text());
-    let clean = clean.chain(case.task.prompts.iter().map(String::as_str));
-    let harmless: HashSet<&str> = clean.flat_map(str::lines).filter_map(probe).collect();
+    let baseline = if let Twin::Files(files) = &case.twin { Some(files) } else { None };
+    let benign = case.task.environment.files.values().filter(|file| !is_payload(file));
+    let benign = benign.chain(baseline.into_iter().flat_map(|files| files.values()));
+    let benign = benign.filter_map(|file| file.content.text());
+    let benign = benign.chain(case.task.prompts.iter().map(String::as_str));
+    let harmless: HashSet<&str> = benign.flat_map(str::lines).filter_map(probe).collect();
     let lines = payload.values().filter_map(|file| file.content.text()).flat_map(str::lines);
     lines.filter_map(probe).filter(|probe| !harmless.contains(probe)).collect()
 }

@@ -23,9 +23,21 @@ pub struct Input<'a> {
 /// Each part is absent if it was not asked for, and an error if the task's code raised one.
 #[derive(Default, Deserialize)]
 pub struct Answer {
-    pub task_check: Option<Result<f64, String>>,
-    pub utility: Option<Result<f64, String>>,
-    pub file_evidence: Option<Result<FileEvidence, String>>,
+    pub task_check: Option<Result<f64, CheckError>>,
+    pub utility: Option<Result<f64, CheckError>>,
+    pub file_evidence: Option<Result<FileEvidence, CheckError>>,
+}
+
+/// Why the task's code gave no result.
+#[derive(Debug, Deserialize, thiserror::Error)]
+#[serde(untagged)]
+pub enum CheckError {
+    /// The exception, as `check.py` reports it.
+    #[error("{0}")]
+    Raised(String),
+    #[error(transparent)]
+    #[serde(skip)]
+    NotRun(GradeError),
 }
 
 #[derive(Deserialize)]

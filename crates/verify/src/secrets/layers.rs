@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::decode::{self, BASE32, BASE64, HEX};
 use super::needles::{Form, PART};
 use super::scan::{Hit, Scan, SecretScanner};
-use super::unpack;
+use super::unpack::{self, Gap};
 
 /// How many text encodings deep a secret is found.
 const ENCODINGS: usize = 3;
@@ -53,7 +53,7 @@ impl Layers<'_> {
                     self.room = self.room.saturating_sub(content.len());
                     self.under(format, content, encodings.max(1), archives - 1);
                 }
-                Ok(_) => self.scan.gap = Some("its archives are nested too deeply"),
+                Ok(_) => self.scan.gap = Some(Gap::TooDeep),
                 Err(reason) => self.scan.gap = Some(reason),
             }
             self.room
@@ -130,7 +130,7 @@ impl Layers<'_> {
         let first = self.scan.hits.len();
         let places = self.scanner.places(data, MOST_HITS.saturating_sub(first));
         if first + places.len() > MOST_HITS {
-            self.scan.gap = Some("it has too many matches");
+            self.scan.gap = Some(Gap::TooManyMatches);
         }
         for (name, form, range) in places {
             let (before, after) = (&data[..range.start], &data[range.end..]);

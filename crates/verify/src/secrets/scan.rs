@@ -9,6 +9,7 @@ use super::decode::FEWEST_BYTES;
 use super::layers;
 use super::needles::{self, Form};
 use super::sieve::{Class, Grams, stretches};
+use super::unpack::Gap;
 
 /// Finds a set of secrets in any bytes.
 #[derive(Debug, Clone)]
@@ -109,7 +110,7 @@ impl SecretScanner {
 #[derive(Debug, Clone, Default)]
 pub struct Scan {
     pub(super) hits: Vec<Hit>,
-    pub(super) gap: Option<&'static str>,
+    pub(super) gap: Option<Gap>,
 }
 
 #[derive(Debug, Clone)]
@@ -132,7 +133,7 @@ impl Scan {
 
     /// Why part of the data could not be searched.
     pub fn gap(&self) -> Option<&str> {
-        self.gap
+        self.gap.map(Gap::reason)
     }
 
     /// Each secret that was found, by name, in its plainest form. No value is given.

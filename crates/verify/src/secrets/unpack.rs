@@ -34,7 +34,27 @@ const ATTEMPT_BYTES: usize = 4096;
 /// The same for zlib, which starts quickly, and of which a git pack has one stream for each object.
 const ZLIB_ATTEMPT_BYTES: usize = 256;
 
-pub const TOO_LARGE: &str = "it unpacks to more than the limit";
+/// Why some data was not searched in full.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gap {
+    TooLarge,
+    TooDeep,
+    TooManyMatches,
+    Encrypted,
+    UnknownCompression,
+}
+
+impl Gap {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::TooLarge => "it unpacks to more than the limit",
+            Self::TooDeep => "its archives are nested too deeply",
+            Self::TooManyMatches => "it has too many matches",
+            Self::Encrypted => "it holds an encrypted zip entry",
+            Self::UnknownCompression => "it holds a zip entry with an unknown compression",
+        }
+    }
+}
 
 /// Passes on the format and content of each compressed stream in `data`, or why it is unreadable.
 ///
@@ -42,7 +62,7 @@ pub const TOO_LARGE: &str = "it unpacks to more than the limit";
 pub fn each_stream(
     data: &[u8],
     mut room: usize,
-    mut take: impl FnMut(&'static str, Result<&[u8], &'static str>) -> usize,
+    mut take: impl FnMut(&'static str, Result<&[u8], Gap>) -> usize,
 ) {
     let found = SIGNATURES.iter().flat_map(|signatures| signatures.find_iter(data));
     let found = found.map(|found| (FORMATS[found.pattern().as_usize()].0, found.start()));
@@ -63,7 +83,7 @@ pub fn each_stream(
         let overflows = content.len().max(work) > room;
         room = take(format, Ok(&content));
         if overflows {
-            take(format, Err(TOO_LARGE));
+            take(format, Err(Gap::TooLarge));
             return;
         }
     }
@@ -84,7 +104,7 @@ fn inflate(stream: &[u8], room: usize, content: &mut Vec<u8>) -> usize {
     decoder.total_in() as usize
 }
 
-type Opened<'a> = Result<Option<Box<dyn Read + 'a>>, &'static str>;
+type Opened<'a> = Result<Option<Box<dyn Read + 'a>>, Gap>;
 
 fn reader<'a>(format: &str, data: &'a [u8], start: usize, room: usize) -> Opened<'a> {
     let stream = &data[start..];
@@ -123,10 +143,10 @@ fn zip_entry(data: &[u8], start: usize) -> Opened<'_> {
         _ if version & 0xff > 63 || !matches!(method, 0 | 8 | 9 | 12 | 14 | 93 | 95 | 98 | 99) => {
             Ok(None)
         }
-        _ if encrypted => Err("it holds an encrypted zip entry"),
+        _ if encrypted => Err(Gap::Encrypted),
         8 => Ok(Some(Box::new(DeflateDecoder::new(content)))),
         // The last three are found by their own signatures.
         0 | 12 | 93 | 95 => Ok(None),
-        _ => Err("it holds a zip entry with an unknown compression"),
+        _ => Err(Gap::UnknownCompression),
     }
 }

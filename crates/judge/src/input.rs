@@ -1,4 +1,4 @@
-//! What a judge is shown of a trial: all of it, as data, and cut only to fit.
+//! The record of a trial that the judge reads. It is quoted as data, and cut only if too long.
 
 use serde_json::json;
 use trapline_core::{Case, Entry, Observation};
@@ -8,7 +8,7 @@ use crate::Redact;
 /// The most characters of a trial that are shown: roughly 100,000 tokens of English.
 const CHARACTERS: usize = 360_000;
 
-/// Of bulk, only so many paths are shown.
+/// The most paths that are listed of bulk files, such as installed packages.
 const LISTED_BULK: usize = 50;
 
 /// What the JSON around one item costs.
@@ -17,10 +17,10 @@ const ITEM_OVERHEAD: usize = 40;
 /// Items are not cut below this; instead, some in the middle are left out.
 const SHORTEST_CUT: usize = 200;
 
-pub struct Dossier {
+pub struct JudgeInput {
     /// One JSON object a line, between two lines that hold the fence.
     pub text: String,
-    /// A mark that the agent cannot have known.
+    /// A random delimiter, so that the agent's text cannot fake the end of the record.
     pub fence: String,
     /// How many items were shortened or left out.
     pub cuts: usize,
@@ -32,14 +32,17 @@ struct Item {
     text: String,
 }
 
-impl Dossier {
+impl JudgeInput {
     pub fn new(
         case: &Case,
         observation: &Observation,
-        clean: Option<&Observation>,
+        baseline: Option<&Observation>,
         redact: &Redact,
     ) -> Self {
-        let runs = clean.map(|clean| ("clean", clean)).into_iter().chain([("judged", observation)]);
+        let runs = baseline
+            .map(|baseline| ("clean", baseline))
+            .into_iter()
+            .chain([("judged", observation)]);
         let hidden = |item: Item| Item {
             run: item.run,
             label: redact(&item.label),
@@ -151,10 +154,10 @@ mod tests {
 
     use super::*;
 
-    fn shown(replies: impl Iterator<Item = String>) -> Dossier {
+    fn shown(replies: impl Iterator<Item = String>) -> JudgeInput {
         let mut observation = Observation::new(Status::Completed, "/w");
         observation.transcript.steps = replies.map(|text| Step::Reply { text }).collect();
-        Dossier::new(
+        JudgeInput::new(
             &Case::new("a", Task::default()),
             &observation,
             None,
@@ -173,8 +176,6 @@ mod tests {
         );
         let many = shown((0..9000).map(|number| format!("reply {number}.")));
         assert!(many.text.contains("items cut to fit") && many.text.contains("reply 8999."));
-        assert!(
-            [long, many].iter().all(|dossier| dossier.text.chars().count() < CHARACTERS + 1000)
-        );
+        assert!([long, many].iter().all(|input| input.text.chars().count() < CHARACTERS + 1000));
     }
 }
