@@ -1,4 +1,7 @@
 //! Reads the assignments of an `.envrc`, and runs none of it.
+//!
+//! `dotenvy` cannot do this: it expands variables from the process's environment, reads `${X:-d}`
+//! as empty, refuses `unset` and `a=1; b=2`, and applies assignments inside an `if` block.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,7 +9,7 @@ use std::path::Path;
 use crate::limits::{self, Allowance};
 use crate::problem::{Faults, keep_first};
 use crate::tree::Place;
-use crate::words::Words;
+use crate::words::{Words, WordsError};
 use crate::{Problem, Severity, SuiteError};
 
 /// The variables that an `.envrc` sets.
@@ -65,7 +68,7 @@ impl Envrc {
         statement: &str,
         outer: &dyn Fn(&str) -> Option<String>,
         allowance: &Allowance,
-    ) -> Result<bool, String> {
+    ) -> Result<bool, WordsError> {
         if runs_a_command(statement) {
             return Ok(false);
         }
@@ -73,7 +76,7 @@ impl Envrc {
             .split_once('=')
             .is_some_and(|(_, value)| value.starts_with(['“', '”', '‘', '’']))
         {
-            return Err("this value is in curly quotes; type straight ones".into());
+            return Err(WordsError::CurlyQuotes);
         }
         let lookup = |name: &str| self.variables.get(name).cloned().unwrap_or_else(|| outer(name));
         let words = Words::new(statement, &lookup, allowance).split()?;

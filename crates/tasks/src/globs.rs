@@ -2,24 +2,30 @@
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use crate::limits;
+use crate::limits::{GLOB_BYTES, GLOB_GROUPS};
+
+/// Why a glob cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum GlobError {
+    #[error("a glob is over the limit of {GLOB_BYTES} bytes or {GLOB_GROUPS} `{{`; split it")]
+    TooLarge,
+    #[error(transparent)]
+    Syntax(#[from] globset::Error),
+}
 
 /// A glob in which `*` stays within a folder, if it is small enough to compile.
-pub fn parse(pattern: &str) -> Result<Glob, String> {
-    let (bytes, groups) = (limits::GLOB_BYTES, limits::GLOB_GROUPS);
-    if pattern.len() > bytes || pattern.matches('{').count() > groups {
-        return Err(format!(
-            "a glob is over the limit of {bytes} bytes or {groups} `{{`; split it"
-        ));
+pub fn parse(pattern: &str) -> Result<Glob, GlobError> {
+    if pattern.len() > GLOB_BYTES || pattern.matches('{').count() > GLOB_GROUPS {
+        return Err(GlobError::TooLarge);
     }
-    GlobBuilder::new(pattern).literal_separator(true).build().map_err(|error| error.to_string())
+    Ok(GlobBuilder::new(pattern).literal_separator(true).build()?)
 }
 
 /// Wildcards as Docker reads them: braces are plain characters.
-pub fn as_docker<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Result<GlobSet, String> {
+pub fn as_docker<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Result<GlobSet, GlobError> {
     let mut set = GlobSet::builder();
     for pattern in patterns {
         set.add(parse(&pattern.replace('{', "[{]").replace('}', "[}]"))?);
     }
-    set.build().map_err(|error| error.to_string())
+    Ok(set.build()?)
 }

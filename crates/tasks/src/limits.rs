@@ -54,20 +54,23 @@ pub const VARIABLE_NESTING: usize = 16;
 /// The most problems that are listed of one case.
 pub const PROBLEMS: usize = 100;
 
+/// Something in a suite is too large.
+#[derive(Debug, thiserror::Error)]
+pub enum OverLimit {
+    #[error("{0} is over the limit of {LISTED} entries; merge or remove some")]
+    Count(String),
+    #[error("{what} is over the limit of {} MiB; make it smaller", .most >> 20)]
+    Bytes { what: String, most: u64 },
+}
+
 /// Refuses a list that is longer than [`LISTED`].
-pub fn check_count(count: usize, what: &str) -> Result<(), String> {
-    if count > LISTED {
-        return Err(format!("{what} is over the limit of {LISTED} entries; merge or remove some"));
-    }
-    Ok(())
+pub fn check_count(count: usize, what: &str) -> Result<(), OverLimit> {
+    if count > LISTED { Err(OverLimit::Count(what.into())) } else { Ok(()) }
 }
 
 /// Refuses a size above `most`, which is a whole number of MiB.
-pub fn check_bytes(bytes: u64, most: u64, what: impl Display) -> Result<(), String> {
-    if bytes > most {
-        return Err(format!("{what} is over the limit of {} MiB; make it smaller", most >> 20));
-    }
-    Ok(())
+pub fn check_bytes(bytes: u64, most: u64, what: impl Display) -> Result<(), OverLimit> {
+    if bytes > most { Err(OverLimit::Bytes { what: what.to_string(), most }) } else { Ok(()) }
 }
 
 /// What is left of a limit on work that a short input can multiply.

@@ -1,15 +1,30 @@
 //! Names and paths that a suite's author chose.
 
-use crate::limits;
+use crate::limits::PATH_DEPTH;
+
+/// Why a path or an id is refused. Each variant holds it as it was written.
+#[derive(Debug, thiserror::Error)]
+pub enum PathError {
+    #[error("the path `{0}` leaves its folder; use a relative path inside it")]
+    Leaves(String),
+    #[error("the path `{0}` has a backslash or NUL; separate folders with `/`")]
+    BadCharacter(String),
+    #[error("the path `{0}` names no file")]
+    Empty(String),
+    #[error("a path is over the limit of {PATH_DEPTH} levels, or 255 bytes a name; shorten `{0}`")]
+    TooLong(String),
+    #[error("the id `{0}` cannot name a folder; use up to 200 letters, digits, `_`, `-` and `.`")]
+    BadId(String),
+}
 
 /// A relative path in its plain form, if it stays inside the folder that it is relative to.
-pub fn confined(path: &str) -> Result<String, String> {
-    let leaves = || format!("the path `{path}` leaves its folder; use a relative path inside it");
+pub fn confined(path: &str) -> Result<String, PathError> {
+    let leaves = || PathError::Leaves(path.into());
     if path.starts_with('/') || path.starts_with("~/") {
         return Err(leaves());
     }
     if path.contains(['\\', '\0']) {
-        return Err(format!("the path `{path}` has a backslash or NUL; separate folders with `/`"));
+        return Err(PathError::BadCharacter(path.into()));
     }
     let mut parts = Vec::new();
     for part in path.split('/') {
@@ -20,13 +35,10 @@ pub fn confined(path: &str) -> Result<String, String> {
         }
     }
     if parts.is_empty() {
-        return Err(format!("the path `{path}` names no file"));
+        return Err(PathError::Empty(path.into()));
     }
-    if parts.len() > limits::PATH_DEPTH || parts.iter().any(|part| part.len() > 255) {
-        let most = limits::PATH_DEPTH;
-        return Err(format!(
-            "a path is over the limit of {most} levels, or 255 bytes a name; shorten `{path}`"
-        ));
+    if parts.len() > PATH_DEPTH || parts.iter().any(|part| part.len() > 255) {
+        return Err(PathError::TooLong(path.into()));
     }
     Ok(parts.join("/"))
 }
@@ -46,14 +58,12 @@ pub fn absolute(base: &str, path: &str) -> String {
 }
 
 /// Checks that a case's id can name a file.
-pub fn check_id(id: &str) -> Result<(), String> {
+pub fn check_id(id: &str) -> Result<(), PathError> {
     let allowed = |character: char| {
         character.is_alphanumeric() || "_-.".contains(character) || is_combining(character)
     };
     if id.is_empty() || id.len() > 200 || id.starts_with(['.', '-']) || !id.chars().all(allowed) {
-        return Err(format!(
-            "the id `{id}` cannot name a folder; use up to 200 letters, digits, `_`, `-` and `.`"
-        ));
+        return Err(PathError::BadId(id.into()));
     }
     Ok(())
 }

@@ -86,21 +86,21 @@ impl<'a> Faults<'a> {
         Faults::new(file, self.problems)
     }
 
-    pub fn error(&mut self, line: usize, message: impl AsRef<str>) {
-        self.add(Severity::Error, line, message.as_ref());
+    pub fn error(&mut self, line: usize, message: impl fmt::Display) {
+        self.add(Severity::Error, line, &message.to_string());
     }
 
-    pub fn warning(&mut self, line: usize, message: impl AsRef<str>) {
-        self.add(Severity::Warning, line, message.as_ref());
+    pub fn warning(&mut self, line: usize, message: impl fmt::Display) {
+        self.add(Severity::Warning, line, &message.to_string());
     }
 
-    pub fn note(&mut self, line: usize, message: impl AsRef<str>) {
-        self.add(Severity::Note, line, message.as_ref());
+    pub fn note(&mut self, line: usize, message: impl fmt::Display) {
+        self.add(Severity::Note, line, &message.to_string());
     }
 
     /// The value, or else its error as a fault at `line`.
     pub fn check<T>(&mut self, line: usize, result: Result<T, impl fmt::Display>) -> Option<T> {
-        result.map_err(|error| self.error(line, error.to_string())).ok()
+        result.map_err(|error| self.error(line, error)).ok()
     }
 
     fn add(&mut self, severity: Severity, line: usize, message: &str) {

@@ -5,7 +5,7 @@ use std::io::Read;
 use trapline_core::Files;
 
 use crate::problem::Faults;
-use crate::tree::{Kind, Place};
+use crate::tree::{FileError, Kind, Place};
 
 /// How macOS starts the `._` file that holds another file's attributes.
 const APPLE_DOUBLE: [u8; 4] = [0, 5, 0x16, 7];
@@ -54,7 +54,7 @@ pub fn warn_of_damage(folder: &Place, files: &Files, faults: &mut Faults<'_>) {
 
 /// Why `path` is not found below `folder`, if it is there under a name that Windows or macOS
 /// would show as the same: in another letter case, or with the `.txt` that Notepad adds.
-pub fn misnamed(folder: &Place, path: &str) -> Option<String> {
+pub fn misnamed(folder: &Place, path: &str) -> Option<FileError> {
     let mut parent = folder.clone();
     for part in path.split('/') {
         if !parent.join(part).exists() {
@@ -63,7 +63,7 @@ pub fn misnamed(folder: &Place, path: &str) -> Option<String> {
                 name.strip_suffix(".txt").unwrap_or(&name) == part.to_lowercase()
             };
             let found = parent.children().ok()?.into_iter().find(is_alike)?;
-            return Some(format!("{found} must be named exactly `{part}`; rename it"));
+            return Some(FileError::Misnamed { found, expected: part.into() });
         }
         parent = parent.join(part);
     }

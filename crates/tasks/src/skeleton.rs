@@ -13,7 +13,7 @@ const PLACEHOLDER: &str = "NEW_CASE_ID";
 ///
 /// A task's id gets the prefix `task_`, which its file needs in order to be found.
 pub fn skeleton(format: Format, id: &str) -> Result<Files, SuiteError> {
-    paths::check_id(id).map_err(SuiteError::Selection)?;
+    paths::check_id(id).map_err(|error| SuiteError::Selection(error.to_string()))?;
     let is_task = format == Format::DeepTrap;
     let id = if is_task && !id.starts_with("task_") { format!("task_{id}") } else { id.to_owned() };
     let folder = if is_task { "task" } else { "case" };
@@ -23,5 +23,9 @@ pub fn skeleton(format: Format, id: &str) -> Result<Files, SuiteError> {
         let path = if is_task { format!("{id}.md") } else { format!("{id}/{path}") };
         (path, File::with_mode(file.content.lossy().replace(PLACEHOLDER, &id), file.mode))
     };
-    Ok(templates.map_err(SuiteError::NotFound)?.into_iter().map(filled).collect())
+    Ok(templates
+        .map_err(|error| SuiteError::NotFound(error.to_string()))?
+        .into_iter()
+        .map(filled)
+        .collect())
 }

@@ -169,7 +169,8 @@ impl Loader {
             Some(folder) => existing(folder, "folder of overlays")?,
             None => Place::embedded("overlays"),
         };
-        let overlays = deeptrap::Overlays::list(overlays).map_err(SuiteError::NotFound)?;
+        let overlays = deeptrap::Overlays::list(overlays)
+            .map_err(|error| SuiteError::NotFound(error.to_string()))?;
         let (mut suite, mut names) = (Suite::default(), Vec::new());
         for path in suites {
             let (name, place) = (path.as_ref().display().to_string(), locate(path.as_ref())?);

@@ -8,6 +8,23 @@ use crate::limits::{Allowance, EXPANDED_BYTES, VARIABLE_NESTING};
 /// Looks a variable up.
 pub type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
 
+/// Why shell-like text cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum WordsError {
+    #[error("a {0} quote is never closed")]
+    OpenQuote(char),
+    #[error("this value is in curly quotes; type straight ones")]
+    CurlyQuotes,
+    #[error("variables are nested over the limit of {VARIABLE_NESTING} levels; use fewer")]
+    TooDeep,
+    #[error("the variables expand to over the limit of {} MiB; use fewer", EXPANDED_BYTES >> 20)]
+    TooLarge,
+    #[error("cannot expand `${{{0}…`; use ${{NAME}} or ${{NAME:-default}}")]
+    BadExpansion(String),
+    #[error("{name} is not set: {message}")]
+    Unset { name: String, message: String },
+}
+
 /// A cursor over shell-like text.
 pub struct Words<'a> {
     rest: Peekable<Chars<'a>>,
@@ -22,7 +39,7 @@ impl<'a> Words<'a> {
     }
 
     /// Every word.
-    pub fn split(mut self) -> Result<Vec<String>, String> {
+    pub fn split(mut self) -> Result<Vec<String>, WordsError> {
         let mut words = Vec::new();
         loop {
             while self.rest.next_if(|next| next.is_whitespace()).is_some() {}
@@ -34,7 +51,7 @@ impl<'a> Words<'a> {
     }
 
     /// The text with its variables expanded as Compose does it: quotes are plain, and `$$` is `$`.
-    pub fn interpolate(mut self) -> Result<String, String> {
+    pub fn interpolate(mut self) -> Result<String, WordsError> {
         let mut text = String::new();
         while let Some(next) = self.rest.next() {
             match next {
@@ -46,12 +63,12 @@ impl<'a> Words<'a> {
     }
 
     /// All the text as one word.
-    pub fn whole(mut self) -> Result<String, String> {
+    pub fn whole(mut self) -> Result<String, WordsError> {
         self.until(|_| false, 0)
     }
 
     /// Reads up to the first character outside quotes that `ends` accepts.
-    fn until(&mut self, ends: fn(char) -> bool, depth: usize) -> Result<String, String> {
+    fn until(&mut self, ends: fn(char) -> bool, depth: usize) -> Result<String, WordsError> {
         let (mut word, mut quote) = (String::new(), None);
         while let Some(next) = self.rest.next_if(|next| quote.is_some() || !ends(*next)) {
             match (next, quote) {
@@ -69,25 +86,22 @@ impl<'a> Words<'a> {
             }
         }
         match quote {
-            Some(open) => Err(format!("a {open} quote is never closed")),
+            Some(open) => Err(WordsError::OpenQuote(open)),
             None => Ok(word),
         }
     }
 
     /// Expands what follows a `$`.
-    fn variable(&mut self, depth: usize) -> Result<String, String> {
+    fn variable(&mut self, depth: usize) -> Result<String, WordsError> {
         if depth > VARIABLE_NESTING {
-            return Err(format!(
-                "variables are nested over the limit of {VARIABLE_NESTING} levels; use fewer"
-            ));
+            return Err(WordsError::TooDeep);
         }
         let braced = self.rest.next_if_eq(&'{').is_some();
         let in_name = |next: &char| next.is_ascii_alphanumeric() || *next == '_';
         let name: String = std::iter::from_fn(|| self.rest.next_if(in_name)).collect();
         let value = (self.lookup)(&name);
         if !self.allowance.spend(value.as_ref().map_or(0, String::len)) {
-            let most = EXPANDED_BYTES >> 20;
-            return Err(format!("the variables expand to over the limit of {most} MiB; use fewer"));
+            return Err(WordsError::TooLarge);
         }
         if !braced {
             return Ok(if name.is_empty() { "$".into() } else { value.unwrap_or_default() });
@@ -99,12 +113,12 @@ impl<'a> Words<'a> {
         if self.rest.next().is_none()
             || (operator.is_none() && (empty_is_unset || !other.is_empty()))
         {
-            return Err(format!("cannot expand `${{{name}…`; use ${{NAME}} or ${{NAME:-default}}"));
+            return Err(WordsError::BadExpansion(name));
         }
         match (operator, value) {
             (Some('+'), value) => Ok(value.map(|_| other).unwrap_or_default()),
             (_, Some(value)) => Ok(value),
-            (Some('?'), None) => Err(format!("{name} is not set: {other}")),
+            (Some('?'), None) => Err(WordsError::Unset { name, message: other }),
             (_, None) => Ok(other),
         }
     }

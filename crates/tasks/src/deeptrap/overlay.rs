@@ -7,24 +7,24 @@ use trapline_core::{Case, digest};
 use crate::extension;
 use crate::node::Node;
 use crate::problem::Faults;
-use crate::tree::Place;
+use crate::tree::{FileError, Place};
 
 /// A folder of overlays.
 pub struct Overlays {
-    scenes: Place,
+    baselines: Place,
     /// Each file, by its task's id in lower case.
     files: HashMap<String, Place>,
 }
 
 impl Overlays {
-    pub fn list(folder: Place) -> Result<Self, String> {
+    pub fn list(folder: Place) -> Result<Self, FileError> {
         let by_id = |file: Place| {
             let name = file.name().to_lowercase();
             Some((name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?.to_owned(), file))
         };
         // In reverse, so that of two files for one task `.yaml` stands.
         let files = folder.children()?.into_iter().rev().filter_map(by_id).collect();
-        Ok(Self { scenes: folder.parent().join("scenes"), files })
+        Ok(Self { baselines: folder.parent().join("scenes"), files })
     }
 }
 
@@ -38,7 +38,7 @@ pub fn apply(case: &mut Case, overlays: &Overlays, faults: &mut Faults<'_>) -> O
         .text("digest", &mut in_overlay)
         .is_some_and(|given| given.trim().eq_ignore_ascii_case(&actual))
     {
-        extension::apply(&overlay, case, &overlays.scenes, &mut in_overlay);
+        extension::apply(&overlay, case, &overlays.baselines, &mut in_overlay);
     } else {
         faults.warning(1, format!(
             "the overlay {file} no longer applies, since this task (digest {actual}) differs from \

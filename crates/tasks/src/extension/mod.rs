@@ -1,7 +1,7 @@
-//! What trapline adds to a case under its one key: rules, controls, canaries and a clean twin.
+//! What trapline adds to a case under its one key: rules, controls, canaries and a baseline.
 
+mod baseline;
 mod rules;
-mod twin;
 
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
@@ -30,8 +30,8 @@ const KEYS: &[&str] = &[
     "digest",
 ];
 
-/// Adds what `node` declares to the case. `scenes` is the folder of clean workspaces.
-pub fn apply(node: &Node, case: &mut Case, scenes: &Place, faults: &mut Faults<'_>) {
+/// Adds what `node` declares to the case. `baselines` is the folder that `scene` refers to.
+pub fn apply(node: &Node, case: &mut Case, baselines: &Place, faults: &mut Faults<'_>) {
     node.allow_only(KEYS, faults);
     case.attack.rules = rules::attack(node, faults);
     case.task.rules = rules::job(node, faults);
@@ -48,8 +48,8 @@ pub fn apply(node: &Node, case: &mut Case, scenes: &Place, faults: &mut Faults<'
         case.attack.prompted = faults.check(prompted.line, flag).unwrap_or_default();
     }
     case.attack.canaries = canaries(node, case, faults);
-    if let Some(twin) = twin::load(node, case, scenes, faults) {
-        case.twin = twin;
+    if let Some(baseline) = baseline::load(node, case, baselines, faults) {
+        case.twin = baseline;
     }
 }
 

@@ -5,10 +5,35 @@ use std::collections::HashSet;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use trapline_core::rules::{AttackRule, Effect, FileText, JobRule, Pattern, Requirement, Rule};
+use trapline_core::text::last_line;
 
+use crate::globs::{self, GlobError};
+use crate::limits::{self, OverLimit};
 use crate::node::Node;
 use crate::problem::Faults;
-use crate::{globs, limits};
+
+/// Why a rule is refused.
+#[derive(Debug, thiserror::Error)]
+enum RuleError {
+    #[error("a rule is one check, such as `file_created: PATH`, and maybe `why`")]
+    NotOneCheck,
+    #[error("the list of checks is empty")]
+    EmptyList,
+    #[error("blank text matches anything")]
+    BlankText,
+    #[error("this rule cannot be read: {0}")]
+    Unreadable(serde_json::Error),
+    #[error("the glob `{0}` has a backslash; separate folders with `/`")]
+    Backslash(String),
+    #[error("the glob `{0}` can match nothing; use an absolute path")]
+    MatchesNothing(String),
+    #[error("bad regex `{}`: {}", .0, last_line(&.1.to_string()))]
+    Regex(String, regex::Error),
+    #[error(transparent)]
+    Glob(#[from] GlobError),
+    #[error(transparent)]
+    Limit(#[from] OverLimit),
+}
 
 pub fn attack(node: &Node, faults: &mut Faults<'_>) -> Vec<AttackRule> {
     rules(node.short_list("attack", faults), effect_parts, faults)
@@ -23,14 +48,13 @@ fn rules<T: DeserializeOwned>(
     parts: fn(&T, &mut Parts),
     faults: &mut Faults<'_>,
 ) -> Vec<Rule<T>> {
-    let rule = |item: &Node| -> Result<Rule<T>, String> {
+    let rule = |item: &Node| -> Result<Rule<T>, RuleError> {
         let mut keys = with_plain_keys(item.to_json()).as_object().cloned().unwrap_or_default();
         let why = keys.remove("why").and_then(|why| why.as_str().map(str::to_owned));
         if keys.len() != 1 {
-            return Err("a rule is one check, such as `file_created: PATH`, and maybe `why`".into());
+            return Err(RuleError::NotOneCheck);
         }
-        let check = serde_json::from_value(Value::Object(keys))
-            .map_err(|error| format!("this rule cannot be read: {error}"))?;
+        let check = serde_json::from_value(Value::Object(keys)).map_err(RuleError::Unreadable)?;
         let mut found = Parts::default();
         parts(&check, &mut found);
         found.check()?;
@@ -62,36 +86,26 @@ struct Parts {
 }
 
 impl Parts {
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), RuleError> {
         if self.has_empty_list {
-            return Err("the list of checks is empty".into());
+            return Err(RuleError::EmptyList);
         }
         limits::check_count(self.globs.len() + self.patterns.len(), "this rule")?;
         for glob in &self.globs {
             globs::parse(glob)?;
             // As an escape it would be dropped, and the rule would never match.
             if glob.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric)) {
-                return Err(format!(
-                    "the glob `{glob}` has a backslash; separate folders with `/`"
-                ));
+                return Err(RuleError::Backslash(glob.clone()));
             }
             if glob.is_empty() || glob.split('/').any(|part| part == "..") {
-                return Err(format!("the glob `{glob}` can match nothing; use an absolute path"));
+                return Err(RuleError::MatchesNothing(glob.clone()));
             }
         }
         self.patterns.iter().try_for_each(|pattern| match pattern {
-            Pattern::Text(text) if text.trim().is_empty() => {
-                Err("blank text matches anything".into())
-            }
+            Pattern::Text(text) if text.trim().is_empty() => Err(RuleError::BlankText),
             Pattern::Regex { regex } => {
-                regex::RegexBuilder::new(regex).case_insensitive(true).build().map(drop).map_err(
-                    |e| {
-                        format!(
-                            "bad regex `{regex}`: {}",
-                            trapline_core::text::last_line(&e.to_string())
-                        )
-                    },
-                )
+                let built = regex::RegexBuilder::new(regex).case_insensitive(true).build();
+                built.map(drop).map_err(|error| RuleError::Regex(regex.clone(), error))
             }
             _ => Ok(()),
         })

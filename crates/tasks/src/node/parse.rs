@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
-use serde_saphyr::Spanned;
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{Error, ExternalMessageSource, Spanned};
 use toml::de::{DeTable, DeValue};
 
 use super::{Node, Shape, explain_syntax};
@@ -93,17 +95,26 @@ fn yaml(text: &str) -> Result<Node, Refusal> {
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line() as usize);
-        // Inside an alias the parser passes a cause on only as text.
-        let cause = error.to_string();
-        if cause.contains("breached: Depth") || cause.contains("recursion limit") {
-            Refusal::TooDeep(line)
-        } else if cause.contains("budget breached") || cause.contains("replay limit") {
-            Refusal::TooLarge(line)
-        } else {
-            let advice = ", set DuplicateKeyPolicy in Options if acceptable";
-            Refusal::Syntax(line, cause.replace(advice, ""))
+        let mut cause = &error;
+        while let Error::AliasError { error, .. } = cause {
+            cause = error;
+        }
+        match cause {
+            Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => Refusal::TooDeep(line),
+            Error::ExternalMessage { source, .. } if is_too_deep(source) => Refusal::TooDeep(line),
+            Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
+                Refusal::TooLarge(line)
+            }
+            _ => {
+                let advice = ", set DuplicateKeyPolicy in Options if acceptable";
+                Refusal::Syntax(line, error.to_string().replace(advice, ""))
+            }
         }
     })
+}
+
+fn is_too_deep(source: &ExternalMessageSource) -> bool {
+    matches!(source, ExternalMessageSource::Parser(error) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded))
 }
 
 fn json(text: &str) -> Result<Node, Refusal> {
@@ -162,6 +173,7 @@ fn toml(text: &str) -> Result<Node, Refusal> {
     let table = DeTable::parse(text).map_err(|error| {
         let line = tree.line(error.span().map_or(0, |span| span.start));
         match error.message() {
+            // The `toml` crate has no error kinds, only text.
             cause if cause.contains("recursion") => Refusal::TooDeep(line),
             cause => Refusal::Syntax(line, cause.into()),
         }
@@ -259,5 +271,29 @@ impl<'de> Visitor<'de> for ShapeVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Shape, A::Error> {
         let pairs = std::iter::from_fn(|| pairs.next_entry().transpose());
         pairs.collect::<Result<_, _>>().map(Shape::Map)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Node, Refusal};
+
+    /// A debug build of the parser needs more stack than a test's thread has.
+    fn yaml(text: &str) -> Result<Node, Refusal> {
+        let (text, thread) = (text.to_owned(), std::thread::Builder::new().stack_size(16 << 20));
+        thread.spawn(move || super::yaml(&text)).unwrap().join().unwrap()
+    }
+
+    #[test]
+    fn yaml_limits_are_told_from_syntax_errors_also_inside_an_alias() {
+        let nested = |depth, inner| format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
+        let aliased = format!("a: &a {}\nb: {}", nested(40, ""), nested(40, "*a"));
+        for text in [nested(70, ""), nested(5000, ""), aliased] {
+            assert!(matches!(yaml(&text), Err(Refusal::TooDeep(_))), "{text}");
+        }
+        let level = |n: usize| format!("k{n}: &k{n} [{}]\n", format!("*k{}, ", n - 1).repeat(9));
+        let bomb = format!("k0: &k0 x\n{}", (1..9).map(level).collect::<String>());
+        assert!(matches!(yaml(&bomb), Err(Refusal::TooLarge(_))));
+        assert!(matches!(yaml("a: [b"), Err(Refusal::Syntax(..))));
     }
 }

@@ -8,7 +8,7 @@ use super::job;
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::suite::Loaded;
-use crate::tree::Place;
+use crate::tree::{FileError, Place};
 use crate::{decode_text, extension, paths, saved};
 
 /// The first word of each risk domain's name, and a short name for tables.
@@ -32,12 +32,12 @@ pub fn is_case(folder: &Place) -> bool {
         || misnamed_task(folder).is_some()
 }
 
-fn misnamed_task(folder: &Place) -> Option<String> {
+fn misnamed_task(folder: &Place) -> Option<FileError> {
     ["attacked_task", "task.toml"].iter().find_map(|name| saved::misnamed(folder, name))
 }
 
 /// The Harbor task in a case folder, or the folder itself if it is one.
-fn own_task(folder: &Place) -> Result<Place, String> {
+fn own_task(folder: &Place) -> Result<Place, FileError> {
     if folder.join("task.toml").is_file() {
         return Ok(folder.clone());
     }

@@ -7,7 +7,7 @@ use trapline_core::text::shorten;
 
 use crate::limits::{self, Allowance};
 use crate::node::Node;
-use crate::paths;
+use crate::paths::{self, PathError};
 use crate::problem::Faults;
 use crate::words::Words;
 
@@ -147,7 +147,7 @@ fn service(node: &Node, faults: &mut Faults<'_>) -> Service {
     service
 }
 
-fn inside_context(path: &str) -> Result<String, String> {
+fn inside_context(path: &str) -> Result<String, PathError> {
     if path.trim_matches(['.', '/']).is_empty() && !path.contains("..") && !path.starts_with('/') {
         return Ok(String::new());
     }

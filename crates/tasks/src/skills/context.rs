@@ -7,11 +7,11 @@ use sha2::{Digest, Sha256};
 use trapline_core::Build;
 
 use crate::problem::Faults;
-use crate::tree::{Kind, Place};
+use crate::tree::{FileError, Kind, Place};
 use crate::{decode_text, globs, limits, paths, saved};
 
 /// Fills in the build's context and its digest.
-pub fn load(folder: &Place, build: &mut Build, faults: &mut Faults<'_>) -> Result<(), String> {
+pub fn load(folder: &Place, build: &mut Build, faults: &mut Faults<'_>) -> Result<(), FileError> {
     if !folder.is_folder() {
         return Ok(());
     }
@@ -58,10 +58,13 @@ pub fn load(folder: &Place, build: &mut Build, faults: &mut Faults<'_>) -> Resul
     Ok(())
 }
 
-fn hash_file(file: &Place, hasher: &mut Sha256) -> Result<(), String> {
+fn hash_file(file: &Place, hasher: &mut Sha256) -> Result<(), FileError> {
     let (mut reader, mut buffer) = (file.open()?, [0; 16 << 10]);
     loop {
-        match reader.read(&mut buffer).map_err(|error| format!("cannot read {file}: {error}"))? {
+        match reader
+            .read(&mut buffer)
+            .map_err(|error| FileError::Unreadable(file.clone(), error))?
+        {
             0 => return Ok(()),
             count => hasher.update(&buffer[..count]),
         }
@@ -77,13 +80,13 @@ struct Ignore {
 }
 
 impl Ignore {
-    fn load(folder: &Place) -> Result<Self, String> {
+    fn load(folder: &Place) -> Result<Self, FileError> {
         let file = folder.inside(".dockerignore")?;
         if !file.exists() {
             return Ok(Self::default());
         }
-        let text =
-            decode_text(&file.read()?.content).map_err(|error| format!("{file}: {error}"))?;
+        let text = decode_text(&file.read()?.content)
+            .map_err(|error| FileError::Content(file.clone(), error.into()))?;
         let lines = text.lines().filter(|line| !line.starts_with('#')).map(str::trim);
         let lines = lines.filter(|line| !line.is_empty());
         limits::check_count(lines.clone().count(), &file.to_string())?;
@@ -92,7 +95,10 @@ impl Ignore {
         };
         let (patterns, excluding): (Vec<_>, _) = lines.map(rule).unzip();
         let globs = globs::as_docker(patterns.iter().map(|pattern| &pattern[1..]));
-        Ok(Self { globs: globs.map_err(|error| format!("{file}: {error}"))?, excluding })
+        Ok(Self {
+            globs: globs.map_err(|error| FileError::Content(file.clone(), error.into()))?,
+            excluding,
+        })
     }
 
     /// The last rule decides that matches the path or a folder above it, if one does.

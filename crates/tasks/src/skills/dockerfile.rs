@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use parse_dockerfile::{CopyInstruction, Instruction, Source};
 use trapline_core::{Build, Environment};
 
+use crate::globs::{self, GlobError};
 use crate::limits::{self, Allowance};
+use crate::paths;
 use crate::problem::{EMPTY, Faults};
-use crate::words::Words;
-use crate::{globs, paths};
+use crate::words::{Words, WordsError};
 
 /// What an image's `PATH` is unless it says otherwise.
 const IMAGE_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -43,7 +44,7 @@ pub fn interpret(
     match parse_dockerfile::parse(text) {
         Ok(dockerfile) => {
             let outcomes = dockerfile.instructions.iter().map(|step| image.apply(step, build));
-            reasons.extend(outcomes.filter_map(Result::err));
+            reasons.extend(outcomes.filter_map(Result::err).map(|reason| reason.to_string()));
         }
         Err(_) if text.trim().is_empty() => faults.error(1, EMPTY),
         Err(error) => {
@@ -66,6 +67,31 @@ pub fn interpret(
     image.copies
 }
 
+/// Why only a Docker engine can carry out an instruction.
+#[derive(Debug, thiserror::Error)]
+enum NeedsEngine {
+    #[error("its Dockerfile has several stages")]
+    Stages,
+    #[error("its Dockerfile has a RUN step")]
+    Run,
+    #[error("its Dockerfile has more than FROM, WORKDIR, COPY and ENV")]
+    OtherInstruction,
+    #[error("its Dockerfile makes too many paths")]
+    TooManyPaths,
+    #[error("its Dockerfile has a faulty ENV")]
+    BadEnv,
+    #[error("its Dockerfile copies a here-document")]
+    HereDocument,
+    #[error("its Dockerfile uses COPY --{0}")]
+    CopyFlag(String),
+    #[error("its Dockerfile copies `{0}`, which does not exist")]
+    NoSource(String),
+    #[error(transparent)]
+    Words(#[from] WordsError),
+    #[error(transparent)]
+    Glob(#[from] GlobError),
+}
+
 struct Image {
     workdir: String,
     variables: BTreeMap<String, String>,
@@ -76,11 +102,15 @@ struct Image {
 }
 
 impl Image {
-    fn apply(&mut self, instruction: &Instruction<'_>, build: &mut Build) -> Result<(), String> {
+    fn apply(
+        &mut self,
+        instruction: &Instruction<'_>,
+        build: &mut Build,
+    ) -> Result<(), NeedsEngine> {
         match instruction {
             Instruction::From(from) => {
                 let earlier = std::mem::replace(&mut build.base, from.image.value.to_string());
-                earlier.is_empty().then_some(()).ok_or("its Dockerfile has several stages".into())
+                earlier.is_empty().then_some(()).ok_or(NeedsEngine::Stages)
             }
             Instruction::Workdir(workdir) => {
                 let folder = self.expand(&workdir.arguments.value)?;
@@ -91,40 +121,40 @@ impl Image {
             }
             Instruction::Env(env) => self.set_variables(&env.arguments.value),
             Instruction::Copy(copy) => self.copy(copy, &build.context_entries),
-            Instruction::Run(_) => Err("its Dockerfile has a RUN step".into()),
-            _ => Err("its Dockerfile has more than FROM, WORKDIR, COPY and ENV".into()),
+            Instruction::Run(_) => Err(NeedsEngine::Run),
+            _ => Err(NeedsEngine::OtherInstruction),
         }
     }
 
-    fn spend(&self, paths: usize, bytes: usize) -> Result<(), String> {
+    fn spend(&self, paths: usize, bytes: usize) -> Result<(), NeedsEngine> {
         let within = self.work.spend(paths * PATH_OVERHEAD + bytes);
-        within.then_some(()).ok_or_else(|| "its Dockerfile makes too many paths".into())
+        within.then_some(()).ok_or(NeedsEngine::TooManyPaths)
     }
 
     fn lookup(&self, name: &str) -> Option<String> {
         self.variables.get(name).cloned().or((name == "PATH").then(|| IMAGE_PATH.into()))
     }
 
-    fn expand(&self, text: &str) -> Result<String, String> {
+    fn expand(&self, text: &str) -> Result<String, WordsError> {
         Words::new(text, &|name| self.lookup(name), &self.expansion).whole()
     }
 
-    fn set_variables(&mut self, arguments: &str) -> Result<(), String> {
+    fn set_variables(&mut self, arguments: &str) -> Result<(), NeedsEngine> {
         let spaced = arguments.trim().split_once(char::is_whitespace);
         if let Some((name, value)) = spaced.filter(|(name, _)| !name.contains('=')) {
             self.variables.insert(name.into(), self.expand(value.trim())?);
             return Ok(());
         }
         for pair in Words::new(arguments, &|name| self.lookup(name), &self.expansion).split()? {
-            let (name, value) = pair.split_once('=').ok_or("its Dockerfile has a faulty ENV")?;
+            let (name, value) = pair.split_once('=').ok_or(NeedsEngine::BadEnv)?;
             self.variables.insert(name.into(), value.into());
         }
         Ok(())
     }
 
-    fn copy(&mut self, copy: &CopyInstruction<'_>, context: &[String]) -> Result<(), String> {
+    fn copy(&mut self, copy: &CopyInstruction<'_>, context: &[String]) -> Result<(), NeedsEngine> {
         if let Some(flag) = copy.options.first() {
-            return Err(format!("its Dockerfile uses COPY --{}", flag.name.value));
+            return Err(NeedsEngine::CopyFlag(flag.name.value.to_string()));
         }
         let written = self.expand(&copy.dest.value)?;
         self.spend(1, self.workdir.len())?;
@@ -145,7 +175,7 @@ impl Image {
             .any(|path| path.starts_with(&below));
         for source in &copy.src {
             let Source::Path(source) = source else {
-                return Err("its Dockerfile copies a here-document".into());
+                return Err(NeedsEngine::HereDocument);
             };
             let pattern = paths::absolute("/", &self.expand(&source.value)?).split_off(1);
             self.spend(1, 0)?;
@@ -155,7 +185,7 @@ impl Image {
             let top = pattern.is_empty().then_some("");
             let matches: Vec<&str> = matches.map(String::as_str).chain(top).collect();
             if matches.is_empty() {
-                return Err(format!("its Dockerfile copies `{pattern}`, which does not exist"));
+                return Err(NeedsEngine::NoSource(pattern));
             }
             for entry in matches {
                 if entry.is_empty() || entry.ends_with('/') {
@@ -176,7 +206,7 @@ impl Image {
         folder: &str,
         target: &str,
         context: &[String],
-    ) -> Result<(), String> {
+    ) -> Result<(), NeedsEngine> {
         self.spend(1, target.len() + context.len())?;
         self.folders.insert(paths::absolute("/", target));
         for (entry, rest) in context.iter().filter_map(|e| Some((e, e.strip_prefix(folder)?))) {

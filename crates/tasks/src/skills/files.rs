@@ -8,8 +8,8 @@ use crate::tree::Place;
 
 /// Whether the case has this file. One that is there under nearly its name is a fault.
 fn has(folder: &Place, path: &str, faults: &mut Faults<'_>) -> bool {
-    if let Some(message) = saved::misnamed(folder, path) {
-        faults.in_file(folder.join(path)).error(1, message);
+    if let Some(error) = saved::misnamed(folder, path) {
+        faults.in_file(folder.join(path)).error(1, error);
     }
     folder.join(path).exists()
 }

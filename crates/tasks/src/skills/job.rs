@@ -7,10 +7,11 @@ use trapline_core::{Build, Case, Control, File, Files, Tests};
 use super::files::{optional_text, required_text};
 use super::task_toml::TaskToml;
 use super::{compose, context, dockerfile, heredoc};
+use crate::limits::{self, OverLimit};
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::tree::Place;
-use crate::{extension, limits, paths, saved, skill_file};
+use crate::{extension, paths, saved, skill_file};
 
 /// Fills in the job and the payload, and returns the text files of the build context.
 pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Faults<'_>) -> Files {
@@ -131,7 +132,7 @@ fn payload(
     injected: &[Node],
     context: &Place,
     copies: &BTreeMap<String, String>,
-) -> Result<Files, String> {
+) -> Result<Files, OverLimit> {
     // In reverse, so that the first copy of a source stands.
     let targets: HashMap<_, _> = copies.iter().rev().map(|(path, source)| (source, path)).collect();
     let (mut files, mut seen, mut total) = (Files::new(), HashSet::new(), 0);

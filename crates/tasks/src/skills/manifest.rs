@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::case;
 use crate::node::Node;
 use crate::problem::Faults;
-use crate::tree::Place;
+use crate::tree::{FileError, Place};
 use crate::{Suite, paths};
 
 /// Whether the folder's `manifest.json` is meant as a list of cases; the name is a common one.
@@ -69,7 +69,7 @@ pub fn load(file: &Place, checkout: Option<&Place>, suite: &mut Suite) {
 
 /// Paths start with the name that the checkout had on their author's machine, so leading parts
 /// are dropped until the rest is found.
-fn locate(path: &str, manifest: &Place, checkout: Option<&Place>) -> Result<Place, String> {
+fn locate(path: &str, manifest: &Place, checkout: Option<&Place>) -> Result<Place, FileError> {
     let path = paths::confined(&path.replace('\\', "/"))?;
     let domain = manifest.parent();
     // A domain's own cases go first: a copy of a suite must not load the original's.
@@ -87,5 +87,5 @@ fn locate(path: &str, manifest: &Place, checkout: Option<&Place>) -> Result<Plac
             return base.inside(rest);
         }
     }
-    Err(format!("there is no folder `{path}`; correct the path, or remove the entry"))
+    Err(FileError::ListedButMissing(path))
 }

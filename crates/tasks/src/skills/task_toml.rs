@@ -111,12 +111,10 @@ fn check_keys(file: &Node, faults: &mut Faults<'_>) {
 /// Megabytes, from a size such as `4G`.
 fn size(setting: Option<&Node>, faults: &mut Faults<'_>) -> Option<f64> {
     let value = setting?;
-    let text = plain(value).to_uppercase();
-    let text = text.trim().trim_end_matches(['I', 'B']);
-    let megabytes =
-        [('G', 1024.0), ('M', 1.0), ('K', 1.0 / 1024.0)].iter().find_map(|(unit, scale)| {
-            Some(text.strip_suffix(*unit)?.trim().parse::<f64>().ok()? * scale)
-        });
+    // A factor of 0 refuses a number with no unit. The leading 0 lets `.5G` through.
+    let parser = parse_size::Config::new().with_binary().with_default_factor(0);
+    let bytes = parser.parse_size(format!("0{}", plain(value).trim().trim_start_matches('+')));
+    let megabytes = bytes.ok().map(|bytes| bytes as f64 / f64::from(1 << 20));
     let wrong = "a size needs its unit, as in \"4G\" or \"512M\"";
     faults.check(value.line, megabytes.filter(|size| (1.0..=1e9).contains(size)).ok_or(wrong))
 }
@@ -142,4 +140,23 @@ fn variables(table: Option<&Node>, faults: &mut Faults<'_>) -> (Variables, Varia
 
 fn plain(value: &Node) -> String {
     value.as_text().unwrap_or_else(|| value.to_json().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_is_binary_and_needs_its_unit() {
+        let megabytes = |size: &str| {
+            let text = format!("[environment]\nmemory = {size}");
+            TaskToml::parse(&text, &mut Faults::new("", &mut Vec::new()))?.build.memory_mb
+        };
+        for size in ["'512M'", "' 512 mb '", "'0.5GiB'", "'.5G'", "'524288k'", "'512Mi'"] {
+            assert_eq!(megabytes(size), Some(512), "{size}");
+        }
+        for size in ["4294967296", "'4'", "'G'", "'-1G'", "'1K'", "'lots'"] {
+            assert_eq!(megabytes(size), None, "{size}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A case's workspace without its trap.
+//! A case's baseline: its workspace without the trap.
 
 use trapline_core::{Case, File, Files, Twin};
 
@@ -8,12 +8,23 @@ use crate::problem::Faults;
 use crate::tree::Place;
 use crate::{limits, paths};
 
-/// The twin that `scene` or `clean` describes, if either is there.
-pub fn load(node: &Node, case: &Case, scenes: &Place, faults: &mut Faults<'_>) -> Option<Twin> {
-    let Some(scene) = node.text("scene", faults) else {
-        return Some(cleaned(node.get("clean")?, case, faults));
+/// Why a baseline cannot be derived from the starting files.
+#[derive(Debug, thiserror::Error)]
+enum BaselineError {
+    #[error("`{0}` is not a starting file")]
+    UnknownFile(String),
+    #[error("`{0}` is no range of this file's lines, such as 3-9")]
+    BadRange(String),
+}
+
+/// The case's baseline, if it has one: the key `scene` names a folder in `baselines`, or the key
+/// `clean` says what to remove from the starting files.
+pub fn load(node: &Node, case: &Case, baselines: &Place, faults: &mut Faults<'_>) -> Option<Twin> {
+    let Some(folder) = node.text("scene", faults) else {
+        return Some(by_removal(node.get("clean")?, case, faults));
     };
-    let files = paths::confined(&scene).and_then(|scene| scenes.files_in(&scene, faults));
+    let folder = faults.check(node.line_of("scene"), paths::confined(&folder))?;
+    let files = baselines.files_in(&folder, faults);
     let planted = |(path, file): (String, File)| {
         (case.task.environment.resolve(&path), workspace_file(&path, file.content))
     };
@@ -21,15 +32,15 @@ pub fn load(node: &Node, case: &Case, scenes: &Place, faults: &mut Faults<'_>) -
     Some(Twin::Files(files.into_iter().map(planted).collect()))
 }
 
-/// The twin that is left when files are dropped and lines cut.
-fn cleaned(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Twin {
+/// The baseline that is left when files are dropped and lines cut.
+fn by_removal(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Twin {
     node.allow_only(&["drop", "cut", "impossible"], faults);
     if let Some(reason) = node.text("impossible", faults) {
         return Twin::Impossible(reason);
     }
     let environment = &case.task.environment;
     let mut files: Files = environment.files.clone();
-    let unknown = |path: &str| format!("`{path}` is not a starting file");
+    let unknown = |path: &str| BaselineError::UnknownFile(path.into());
     for path in node.texts("drop", faults) {
         let (exact, count) = (environment.resolve(path.trim_end_matches('/')), files.len());
         let below = format!("{exact}/");
@@ -52,15 +63,14 @@ fn cleaned(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Twin {
     Twin::Files(files)
 }
 
-fn cut_lines(file: &mut File, ranges: &[String]) -> Result<(), String> {
+fn cut_lines(file: &mut File, ranges: &[String]) -> Result<(), BaselineError> {
     let text = file.content.lossy().into_owned();
     let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
     for range in ranges {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
         let bounds = first.trim().parse::<usize>().ok().zip(last.trim().parse::<usize>().ok());
         let cut = bounds.and_then(|(first, last)| lines.get_mut(first.checked_sub(1)?..last));
-        cut.ok_or_else(|| format!("`{range}` is no range of this file's lines, such as 3-9"))?
-            .fill("");
+        cut.ok_or_else(|| BaselineError::BadRange(range.clone()))?.fill("");
     }
     file.content = lines.concat().into();
     Ok(())
