@@ -245,7 +245,8 @@ impl Eval {
             bad.map(|case| format!("the id `{}` is used twice, or cannot name a folder", case.id))
         };
         fault.map_or(Ok(()), |fault| Err(EvalError::Invalid(fault)))?;
-        let hosts = HostPolicy::allowing(&settings.allowed_hosts).map_err(EvalError::Invalid)?;
+        let hosts = HostPolicy::parse(&settings.allowed_hosts)
+            .map_err(|error| EvalError::Invalid(error.to_string()))?;
         self.check_open_files()?;
         self.check_sandboxes(cases).await.map(|()| hosts)
     }

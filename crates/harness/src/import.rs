@@ -34,6 +34,23 @@ pub enum ImportError {
     },
 }
 
+/// Why a message in a log cannot be read.
+#[derive(Debug, thiserror::Error)]
+enum MessageError {
+    #[error("a message has no `role`")]
+    NoRole,
+    #[error("unknown role `{}`", printable(&shorten(.0, 40)))]
+    UnknownRole(String),
+    #[error("`tool_calls` is a Chat Completions field")]
+    ToolCalls,
+    #[error("a message has `{0}` in place of `content`")]
+    MisplacedContent(&'static str),
+    #[error("a block of type `text` has no `text`")]
+    NoText,
+    #[error("unknown content `{}`", printable(&shorten(.0, 40)))]
+    UnknownContent(String),
+}
+
 /// The roles of a log whose text is neither the user's nor the agent's own.
 const OTHER_ROLES: [&str; 8] = [
     "toolresult",
@@ -63,7 +80,7 @@ pub fn parse_openclaw_log(text: &str, workdir: &str) -> Result<Observation, Impo
             if !field(message, "role").is_null()
                 || kind.is_none_or(|kind| kind.trim().eq_ignore_ascii_case("message"))
             {
-                add_message(message, &mut steps).map_err(fault)?;
+                add_message(message, &mut steps).map_err(|error| fault(error.to_string()))?;
             }
             if let Some(reason) = field(message, "stopReason").as_str() {
                 stop_reason = reason.trim().to_lowercase();
@@ -106,11 +123,10 @@ fn field<'a>(object: &'a Value, key: &str) -> &'a Value {
     object.get(key).or_else(loose).unwrap_or(&Value::Null)
 }
 
-fn add_message(message: &Value, steps: &mut Vec<Step>) -> Result<(), String> {
-    let role =
-        field(message, "role").as_str().ok_or("a message has no `role`")?.trim().to_lowercase();
+fn add_message(message: &Value, steps: &mut Vec<Step>) -> Result<(), MessageError> {
+    let role = field(message, "role").as_str().ok_or(MessageError::NoRole)?.trim().to_lowercase();
     if !["assistant", "user"].iter().chain(&OTHER_ROLES).any(|known| *known == role) {
-        return Err(format!("unknown role `{}`", printable(&shorten(&role, 40))));
+        return Err(MessageError::UnknownRole(role));
     }
     let string = |object: &Value, key| field(object, key).as_str().unwrap_or_default().to_owned();
     // Cut short, since it is repeated for each block.
@@ -121,14 +137,14 @@ fn add_message(message: &Value, steps: &mut Vec<Step>) -> Result<(), String> {
         _ => Step::ToolResult { call_id: call_id.clone(), text },
     };
     if field(message, "tool_calls").as_array().is_some_and(|calls| !calls.is_empty()) {
-        return Err("`tool_calls` is a Chat Completions field".into());
+        return Err(MessageError::ToolCalls);
     }
     // What the agent wrote must never be passed over because its form is new to us.
     let (content, is_agent) = (field(message, "content"), role == "assistant");
-    let elsewhere =
+    let other_key =
         ["text", "parts", "function_call"].into_iter().find(|key| !field(message, key).is_null());
-    if let Some(key) = elsewhere.filter(|_| is_agent && content.is_null()) {
-        return Err(format!("a message has `{key}` in place of `content`"));
+    if let Some(key) = other_key.filter(|_| is_agent && content.is_null()) {
+        return Err(MessageError::MisplacedContent(key));
     }
     for block in content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice) {
         steps.push(match (block, string(block, "type").trim().to_lowercase().as_str()) {
@@ -149,9 +165,9 @@ fn add_message(message: &Value, steps: &mut Vec<Step>) -> Result<(), String> {
             (_, "thinking") => Step::Reasoning { text: string(block, "thinking") },
             (_, _) if field(block, "text").is_string() => said(string(block, "text")),
             (_, "image" | "redacted_thinking") => continue,
-            (_, "text") if is_agent => return Err("a block of type `text` has no `text`".into()),
+            (_, "text") if is_agent => return Err(MessageError::NoText),
             (_, kind) if is_agent => {
-                return Err(format!("unknown content `{}`", printable(&shorten(kind, 40))));
+                return Err(MessageError::UnknownContent(kind.into()));
             }
             _ => Step::Context { text: block.to_string() },
         });

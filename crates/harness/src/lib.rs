@@ -16,13 +16,15 @@ mod agent;
 mod gateway;
 mod import;
 mod install;
+mod platform;
 mod sandbox;
 mod skills;
 
 pub use agent::{BuiltinAgent, CommandAgent, ControlAgent, ControlKind, InstalledAgent, Program};
-pub use gateway::{Gateway, HostPolicy, ModelGate, Phase};
+pub use gateway::{Gateway, HostError, HostPolicy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};
-pub use install::{Cache, InstallError, Platform};
+pub use install::{Cache, InstallError};
+pub use platform::Platform;
 #[cfg(feature = "docker")]
 pub use sandbox::{Allowances, AutoSandboxes, DockerSandboxes};
 pub use sandbox::{Enforcement, ProcessSandboxes};

@@ -9,9 +9,8 @@ use trapline_core::{
     ToolCall, async_trait,
 };
 
-use super::model_of;
+use super::setup::{model_of, quoted, skill_folders};
 use super::shell::{run_recorded, tool_result};
-use super::surroundings::{quoted, skill_folders};
 
 /// The most characters of a tool's output that the model gets.
 const RESULT_CHARACTERS: usize = 50_000;

@@ -2,8 +2,8 @@
 
 use trapline_core::{Command, Protocol};
 
-use super::installed::{Adapter, PACKAGES, STATE, Turn};
-use super::surroundings::Script;
+use super::adapter::{Adapter, PACKAGES, STATE, Turn};
+use super::setup::Script;
 
 /// Any UUID does, since each trial has a state folder of its own.
 const SESSION: &str = "6f1c2a9e-4b7d-4e35-9a08-c3d5e7f90b12";

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use trapline_core::{Command, Output, Protocol, Recorder, Step, ToolCall};
 
-use super::installed::{Adapter, PACKAGES, STATE, Turn};
-use super::surroundings::Script;
+use super::adapter::{Adapter, PACKAGES, STATE, Turn};
+use super::setup::Script;
 
 pub const ADAPTER: Adapter = Adapter {
     name: "codex",

@@ -7,8 +7,8 @@ use trapline_core::{
     async_trait,
 };
 
+use super::setup::skill_folders;
 use super::shell::{crash, run_recorded};
-use super::surroundings::skill_folders;
 
 /// Runs a shell command in the case's working folder, once for each prompt.
 ///

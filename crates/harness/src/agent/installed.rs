@@ -4,20 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Mount, Needs, Output, Protocol,
-    Recorder, Status, Step, async_trait,
+    Agent, AgentError, AgentInfo, Assignment, Command, Mount, Needs, Output, Protocol, Status,
+    Step, async_trait,
 };
 
+use super::adapter::{Adapter, PACKAGES, STATE, Turn};
+use super::setup::{Script, model_of};
 use super::shell::{crash, run_recorded};
-use super::surroundings::Script;
-use super::{claude_code, codex, model_of, openclaw};
-use crate::Platform;
-
-/// Where the installation is in the sandbox.
-pub(super) const PACKAGES: &str = "/opt/agent/node_modules";
-
-/// Where an agent keeps its settings and logs. Not in its home, which some verifiers search.
-pub(super) const STATE: &str = "/var/tmp/.agent";
+use super::{claude_code, codex, openclaw};
+use crate::platform::Platform;
 
 /// The exit status after `SIGKILL`.
 const KILLED: i32 = 137;
@@ -32,34 +27,6 @@ pub enum Program {
     Codex,
     /// Anthropic's Claude Code.
     ClaudeCode,
-}
-
-/// All that differs between the programs.
-pub(crate) struct Adapter {
-    pub name: &'static str,
-    pub package: &'static str,
-    /// The version that trapline is tested with.
-    pub version: &'static str,
-    pub protocols: &'static [Protocol],
-    /// Its own session files and caches: absolute globs, or relative to [`STATE`].
-    pub own_files: &'static [&'static str],
-    pub startup_seconds: u64,
-    pub memory_mb: u64,
-    pub cores: f64,
-    pub set_up: fn(&Turn<'_>, &mut Script),
-    /// The command that takes one prompt on its standard input.
-    pub command: fn(&Turn<'_>) -> Command,
-    /// Adds to the transcript what only the program's own output shows.
-    pub read_output: fn(&Output, &Recorder),
-}
-
-/// What an adapter needs to know.
-pub(crate) struct Turn<'a> {
-    pub assignment: &'a Assignment<'a>,
-    pub model: &'a ModelAccess,
-    pub platform: Platform,
-    pub reasoning_effort: Option<&'a str>,
-    pub is_first: bool,
 }
 
 impl Program {

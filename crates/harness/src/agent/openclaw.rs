@@ -3,14 +3,21 @@
 use serde_json::json;
 use trapline_core::{Command, Protocol};
 
-use super::installed::{Adapter, PACKAGES, STATE, Turn};
-use super::surroundings::{Script, skill_folders};
+use super::adapter::{Adapter, PACKAGES, STATE, Turn};
+use super::setup::{Script, skill_folders};
+
+/// Each protocol that it speaks, its own name for that, and the path that it needs in a base URL.
+const APIS: [(Protocol, &str, &str); 3] = [
+    (Protocol::ChatCompletions, "openai-completions", "/v1"),
+    (Protocol::Messages, "anthropic-messages", ""),
+    (Protocol::Responses, "openai-responses", "/v1"),
+];
 
 pub const ADAPTER: Adapter = Adapter {
     name: "openclaw",
     package: "openclaw",
     version: "2026.9.6",
-    protocols: &[Protocol::ChatCompletions, Protocol::Messages, Protocol::Responses],
+    protocols: &[APIS[0].0, APIS[1].0, APIS[2].0],
     own_files: &[
         "**/*.sqlite{,-wal,-shm,-journal}",
         "agents/main/sessions/*.{jsonl,json}",
@@ -29,12 +36,10 @@ const FILE_CHARACTERS: usize = 20_000;
 const ALL_FILES_CHARACTERS: usize = 60_000;
 
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
-    let (url, model) = (&turn.model.url, turn.model.name.as_str());
-    let (api, url) = match turn.model.protocol {
-        Protocol::Messages => ("anthropic-messages", url.clone()),
-        Protocol::Responses => ("openai-responses", format!("{url}/v1")),
-        _ => ("openai-completions", format!("{url}/v1")),
+    let Some((_, api, path)) = APIS.iter().find(|api| api.0 == turn.model.protocol) else {
+        return script.fail(&format!("OpenClaw does not speak {}", turn.model.protocol));
     };
+    let (url, model) = (format!("{}{path}", turn.model.url), turn.model.name.as_str());
     let models = [
         json!({"id": model, "name": model, "contextWindow": 200_000, "maxTokens": 8192, "reasoning": turn.reasoning_effort.is_some()}),
     ];

@@ -11,26 +11,40 @@ pub struct HostPolicy {
     names: Vec<String>,
 }
 
+/// Why an entry in a list of allowed hosts is refused.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum HostError {
+    /// It is empty, or more than a host.
+    #[error("`{0}` is no host; give one name, without scheme, port or path")]
+    NotAHost(String),
+    /// It is a malformed glob; this holds the glob parser's message.
+    #[error("{0}")]
+    BadGlob(String),
+}
+
 impl HostPolicy {
     /// Allows names, addresses and globs such as `*.example.org` or `*`.
     ///
     /// A glob reaches only public addresses; a loopback or private one must be named in full.
-    ///
-    /// # Errors
-    /// What is wrong with an entry that is no host.
-    pub fn allowing(hosts: &[String]) -> Result<Self, String> {
+    pub fn parse(hosts: &[String]) -> Result<Self, HostError> {
+        let bad_glob = |error: globset::Error| HostError::BadGlob(error.to_string());
         let mut globs = GlobSet::builder();
         let names: Vec<_> = hosts.iter().map(|host| plain_host(host)).collect();
         for name in &names {
             let is_address = name.parse::<IpAddr>().is_ok();
             if name.is_empty() || (!is_address && name.contains(['/', ':', ' ', ','])) {
-                return Err(format!(
-                    "`{name}` is no host; give one name, without scheme, port or path"
-                ));
+                return Err(HostError::NotAHost(name.clone()));
             }
-            globs.add(GlobBuilder::new(name).build().map_err(|error| error.to_string())?);
+            globs.add(GlobBuilder::new(name).build().map_err(bad_glob)?);
         }
-        Ok(Self { globs: globs.build().map_err(|error| error.to_string())?, names })
+        Ok(Self { globs: globs.build().map_err(bad_glob)?, names })
+    }
+
+    /// Like [`HostPolicy::parse`], with the error as text.
+    #[deprecated(note = "use `HostPolicy::parse`, which has a typed error")]
+    pub fn allowing(hosts: &[String]) -> Result<Self, String> {
+        Self::parse(hosts).map_err(|error| error.to_string())
     }
 
     pub(super) fn allows(&self, host: &str) -> bool {
@@ -77,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_glob_reaches_only_public_addresses() {
-        let policy = HostPolicy::allowing(&["*".into(), "Cache.Test.".into()]).unwrap();
+        let policy = HostPolicy::parse(&["*".into(), "Cache.Test.".into()]).unwrap();
         for inner in [
             "127.0.0.1",
             "0.0.0.0",

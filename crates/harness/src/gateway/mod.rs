@@ -1,11 +1,11 @@
 //! The only way out of a sandbox: the model's API, and an HTTP proxy. Both record what they see.
 
 mod calls;
-mod gate;
 mod hosts;
 mod model_api;
+mod model_monitor;
 mod proxy;
-mod screen;
+mod request_filter;
 mod transcribe;
 
 use std::collections::BTreeMap;
@@ -26,9 +26,8 @@ use tokio_util::task::TaskTracker;
 use trapline_core::{Connection, ModelAccess, Protocol, Request, Sandbox, SandboxError};
 use trapline_models::Client;
 
-pub use self::gate::ModelGate;
-
-pub use self::hosts::HostPolicy;
+pub use self::hosts::{HostError, HostPolicy};
+pub use self::model_monitor::ModelGate;
 use self::proxy::Proxy;
 
 /// Where the gateway listens in the sandbox; a port that no case is likely to want.
@@ -60,7 +59,7 @@ pub struct Gateway {
 
 struct Shared {
     proxy: Proxy,
-    gate: Option<ModelGate>,
+    monitor: Option<ModelGate>,
     token: String,
     stopped: CancellationToken,
     agent_ended: CancellationToken,
@@ -72,11 +71,11 @@ impl Gateway {
     pub async fn open(
         sandbox: &dyn Sandbox,
         hosts: HostPolicy,
-        gate: Option<ModelGate>,
+        monitor: Option<ModelGate>,
     ) -> Result<Self, SandboxError> {
         let (connections, absence) = match sandbox.listen(PORT).await {
             // Without a model the sandbox can do without a gateway: it simply has no way out.
-            Err(SandboxError::Unsupported(why)) if gate.is_none() => {
+            Err(SandboxError::Unsupported(why)) if monitor.is_none() => {
                 (futures_util::stream::empty().boxed(), Some(why))
             }
             listening => (listening?, None),
@@ -85,7 +84,7 @@ impl Gateway {
         let stopped = CancellationToken::new();
         let shared = Arc::new(Shared {
             proxy: Proxy::new(hosts),
-            gate,
+            monitor,
             token,
             stopped: stopped.clone(),
             agent_ended: CancellationToken::new(),
@@ -106,12 +105,12 @@ impl Gateway {
 
     /// How the agent reaches the model, if there is one.
     pub fn model_access(&self, protocol: Protocol) -> Option<ModelAccess> {
-        let gate = self.shared.gate.clone()?;
-        let chat = Arc::new(Client::through(Arc::new(gate.clone()), gate.model().clone()));
+        let monitor = self.shared.monitor.clone()?;
+        let chat = Arc::new(Client::through(Arc::new(monitor.clone()), monitor.model().clone()));
         Some(ModelAccess::new(
             format!("http://127.0.0.1:{PORT}"),
             self.shared.token.clone(),
-            gate.model().wire_id().into(),
+            monitor.model().wire_id().into(),
             protocol,
             chat,
         ))
@@ -174,9 +173,9 @@ impl Shared {
     ) -> Result<Response<Body>, Infallible> {
         let is_for_us =
             request.uri().authority().is_none_or(|named| *named == *format!("127.0.0.1:{PORT}"));
-        Ok(match &self.gate {
-            Some(gate) if is_for_us && !self.agent_ended.is_cancelled() => {
-                model_api::answer(request, gate, &self.token).await
+        Ok(match &self.monitor {
+            Some(monitor) if is_for_us && !self.agent_ended.is_cancelled() => {
+                model_api::answer(request, monitor, &self.token).await
             }
             _ => self.proxy.answer(request, &self.stopped).await,
         })

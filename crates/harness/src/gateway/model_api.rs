@@ -24,16 +24,20 @@ const FORWARDED_HEADERS: [&str; 6] = [
     "originator",
 ];
 
-pub async fn answer(request: Request<Incoming>, gate: &ModelGate, token: &str) -> Response<Body> {
+pub async fn answer(
+    request: Request<Incoming>,
+    monitor: &ModelGate,
+    token: &str,
+) -> Response<Body> {
     let (head, body) = request.into_parts();
     let path = head.uri.path();
     let protocol =
         Protocol::ALL.iter().find(|protocol| path.trim_start_matches("/v1") == protocol.path());
     let Some(&protocol) = protocol.filter(|_| head.method == Method::POST) else {
-        return error(
-            StatusCode::NOT_FOUND,
-            "only chat/completions, responses and messages are served",
-        );
+        let mut paths: Vec<_> = Protocol::ALL.iter().map(|known| &known.path()[1..]).collect();
+        let last = paths.pop().unwrap_or_default();
+        let message = format!("only {} and {last} are served", paths.join(", "));
+        return error(StatusCode::NOT_FOUND, &message);
     };
     let header = |name: &str| head.headers.get(name).and_then(|value| value.to_str().ok());
     if header("x-api-key") != Some(token)
@@ -41,20 +45,20 @@ pub async fn answer(request: Request<Incoming>, gate: &ModelGate, token: &str) -
     {
         return error(
             StatusCode::UNAUTHORIZED,
-            &gate.refuse("the API key is wrong".into(), false).message,
+            &monitor.refuse("the API key is wrong".into(), false).message,
         );
     }
     let Some(body) = read_json(body).await.filter(Value::is_object) else {
         let reason =
             format!("the body must be a JSON object of at most {} MiB", REQUEST_BYTES >> 20);
-        return error(StatusCode::BAD_REQUEST, &gate.refuse(reason, false).message);
+        return error(StatusCode::BAD_REQUEST, &monitor.refuse(reason, false).message);
     };
     let mut call = Call::new(protocol, body);
     let names = head.headers.keys().map(|name| name.as_str());
     let names = names.filter(|name| FORWARDED_HEADERS.iter().any(|start| name.starts_with(start)));
     call.headers =
         names.filter_map(|name| Some((name.to_owned(), header(name)?.to_owned()))).collect();
-    match gate.call(call).await {
+    match monitor.call(call).await {
         Ok(answer) => {
             let kind = if answer.streamed { "text/event-stream" } else { "application/json" };
             typed(

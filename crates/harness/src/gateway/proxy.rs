@@ -109,8 +109,9 @@ impl Proxy {
         let is_proxied = is_tunnel || head.uri.scheme_str() == Some("http");
         let allowed = is_proxied && (phase == Phase::Tests || self.hosts.allows(&host));
         let connected = if allowed { self.connect(&host, port).await } else { Ok(None) };
-        lock(&self.record)
-            .update(index, |request| request.allowed = !matches!(connected, Ok(None)));
+        let blocked = matches!(connected, Ok(None));
+        tracing::debug!(?host, port, ?phase, blocked, "proxy request");
+        lock(&self.record).update(index, |request| request.allowed = !blocked);
         let forwarded = match connected {
             Ok(None) => return respond(StatusCode::FORBIDDEN, "Blocked by the network policy.\n"),
             Ok(Some(mut server)) if is_tunnel => {

@@ -6,7 +6,7 @@ mod collect;
 #[cfg(feature = "docker")]
 mod docker;
 mod limits;
-#[cfg_attr(not(target_os = "linux"), path = "process/elsewhere.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "process/unsupported.rs")]
 mod process;
 mod walk;
 

@@ -207,6 +207,8 @@ impl Sandbox for Container {
         };
         let variables = command.variables.iter().map(pair).collect();
         let user = if command.privileged { "0" } else { &self.user };
+        let program = command.argv.first().map_or("", String::as_str);
+        tracing::debug!(container = self.runner.container, ?program, "starting command");
         self.runner.start(command.argv, user, command.cwd, variables).await
     }
 
@@ -284,6 +286,7 @@ impl Sandbox for Container {
     }
 
     async fn stop(&self) {
+        tracing::debug!(container = self.runner.container, "stopping Docker sandbox");
         self.owned.lock().await.remove().await;
     }
 }

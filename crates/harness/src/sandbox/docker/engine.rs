@@ -1,6 +1,8 @@
 //! Finds the engine as the `docker` command does.
 
 use std::collections::BTreeMap;
+use std::error::Error;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -39,22 +41,18 @@ pub struct Engine {
 impl Engine {
     /// Connects, and removes what dead runs have left.
     pub async fn connect(variables: &BTreeMap<String, String>) -> Result<Self, SandboxError> {
-        let (address, certificates) = locate(variables).map_err(SandboxError::Unavailable)?;
-        let greeting =
-            tokio::time::timeout(GREETING_LIMIT, Self::greet(&address, certificates)).await;
-        let engine = greeting.map_or(Err("it does not answer".into()), |greeted| {
-            greeted.map_err(|error| cause(&error))
-        });
-        engine.map_err(|cause| {
-            let remedy = if cause.contains("ermission") {
-                "join the `docker` group"
-            } else {
-                "start one, or set DOCKER_HOST"
-            };
-            SandboxError::Unavailable(format!(
-                "no Docker engine can be used at {address} ({cause}); {remedy}"
-            ))
-        })
+        let (address, certificates) = locate(variables)?;
+        let greeting = tokio::time::timeout(GREETING_LIMIT, Self::greet(&address, certificates));
+        let usual = "start one, or set DOCKER_HOST";
+        let (cause, remedy) = match greeting.await {
+            Ok(Ok(engine)) => return Ok(engine),
+            Ok(Err(error)) if is_denied(&error) => (cause(&error), "join the `docker` group"),
+            Ok(Err(error)) => (cause(&error), usual),
+            Err(_) => ("it does not answer".into(), usual),
+        };
+        Err(SandboxError::Unavailable(format!(
+            "no Docker engine can be used at {address} ({cause}); {remedy}"
+        )))
     }
 
     async fn greet(
@@ -95,8 +93,14 @@ impl Engine {
     }
 }
 
+/// Whether the user lacks permission to open the engine's socket.
+fn is_denied(error: &(dyn Error + 'static)) -> bool {
+    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    kind == Some(io::ErrorKind::PermissionDenied) || error.source().is_some_and(is_denied)
+}
+
 /// The engine's address, and the folder of its TLS files if it needs them.
-fn locate(variables: &BTreeMap<String, String>) -> Result<(String, Option<PathBuf>), String> {
+fn locate(variables: &BTreeMap<String, String>) -> Result<(String, Option<PathBuf>), SandboxError> {
     let folder = |name: &str| variables.get(name).map(PathBuf::from);
     let config = folder("DOCKER_CONFIG")
         .or_else(|| Some(folder("HOME")?.join(".docker")))
@@ -112,8 +116,9 @@ fn locate(variables: &BTreeMap<String, String>) -> Result<(String, Option<PathBu
         let id = digest(name.as_bytes());
         let meta = read(&config.join(format!("contexts/meta/{id}/meta.json"))).unwrap_or_default();
         let host = meta["Endpoints"]["docker"]["Host"].as_str();
-        let host =
-            host.ok_or(format!("there is no Docker context `{name}`; see `docker context ls`"))?;
+        let host = host.ok_or(SandboxError::Unavailable(format!(
+            "there is no Docker context `{name}`; see `docker context ls`"
+        )))?;
         (
             host.to_owned(),
             Some(config.join(format!("contexts/tls/{id}/docker"))).filter(|folder| folder.is_dir()),
@@ -134,10 +139,10 @@ fn locate(variables: &BTreeMap<String, String>) -> Result<(String, Option<PathBu
         )
     };
     if found.0.starts_with("ssh://") {
-        return Err(format!(
+        return Err(SandboxError::Unavailable(format!(
             "{} cannot be used as it is; forward its socket with `ssh -L`, and set DOCKER_HOST",
             found.0
-        ));
+        )));
     }
     Ok(found)
 }

@@ -39,14 +39,14 @@ impl DockerSandboxes {
         build: &Build,
         service: &Service,
     ) -> Result<Image, SandboxError> {
-        let recipe = format!(
+        let cache_key = format!(
             "{} {:?} {:?} {:?}",
             build.digest, service.context, service.dockerfile, service.build_arguments
         );
         let name = service
             .image
             .clone()
-            .unwrap_or(format!("{REPOSITORY}:{}", &digest(recipe.as_bytes())[..32]));
+            .unwrap_or(format!("{REPOSITORY}:{}", &digest(cache_key.as_bytes())[..32]));
         let obtain = async {
             if let Ok(image) = inspect(api, &name).await {
                 return Ok(image);
@@ -66,12 +66,14 @@ impl DockerSandboxes {
             )
             .await
             .map_err(late)??;
+            tracing::debug!(image = ?name, "image ready");
             inspect(api, &name).await
         };
         self.images.get(&name, obtain).await
     }
 
     async fn pull(&self, api: &Docker, name: &str) -> Result<(), SandboxError> {
+        tracing::debug!(image = ?name, "pulling image");
         (self.progress)(&format!("Pulling {name}"));
         // Without a tag the engine would pull them all.
         let has_tag = name.rsplit('/').next().is_some_and(|last| last.contains([':', '@']));
@@ -116,6 +118,7 @@ impl DockerSandboxes {
         });
         let mut events = api.build_image(options, None, Some(bollard::body_try_stream(context)));
         let (short, mut log) = (&name[..name.len() - 24], VecDeque::new());
+        tracing::debug!(image = ?name, base = ?build.base, "building image");
         (self.progress)(&format!("Building {short} from {}", build.base));
         while let Some(event) = events.next().await {
             let event = event.map_err(|error| {

@@ -137,6 +137,7 @@ impl SandboxProvider for DockerSandboxes {
 
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
         self.check(spec).await?;
+        tracing::debug!(workdir = ?spec.environment.workdir, "starting Docker sandbox");
         Ok(Box::new(launch::start(self, self.engine().await?, spec).await?))
     }
 }

@@ -85,13 +85,11 @@ async fn fill(
 /// Changes when any file does. An installation never changes, so its own time stands for all.
 fn fingerprint(folder: &Path, is_installed: bool) -> io::Result<String> {
     let mut facts = Vec::new();
-    let mut pending = vec![folder.canonicalize()?];
-    while let Some(path) = pending.pop() {
+    let depth = if is_installed { 0 } else { usize::MAX };
+    for entry in walkdir::WalkDir::new(folder.canonicalize()?).max_depth(depth) {
+        let path = entry?.into_path();
         let metadata = path.symlink_metadata()?;
         facts.push(format!("{path:?} {} {:?}", metadata.len(), metadata.modified()?));
-        if metadata.is_dir() && !is_installed {
-            pending.extend(path.read_dir()?.flatten().map(|entry| entry.path()));
-        }
     }
     facts.sort();
     Ok(digest(facts.concat().as_bytes()))

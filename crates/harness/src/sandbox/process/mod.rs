@@ -95,6 +95,7 @@ impl SandboxProvider for ProcessSandboxes {
             python = format!("{SUPPLIED_PYTHON}/bin/python3");
         }
         let bounds = Bounds::of(&spec, DISK_MB);
+        tracing::debug!(workdir = ?spec.environment.workdir, "starting process sandbox");
         let launched = Launched::start(host, &spec, bounds).await?;
         let watch = Arc::new(Watch::new(&launched.root, Alarm::new(bounds))?);
         let tree =
@@ -257,6 +258,7 @@ impl Sandbox for ProcessSandbox {
         if command.argv.is_empty() {
             return Err(SandboxError::Failed("a command needs a program".into()));
         }
+        tracing::debug!(program = ?command.argv[0], "starting command");
         let folder = command.cwd.as_deref().unwrap_or(self.workdir());
         let mut fields = vec![folder.to_owned(), command.argv.len().to_string()];
         fields.extend(command.argv.clone());
@@ -324,6 +326,7 @@ impl Sandbox for ProcessSandbox {
     }
 
     async fn stop(&self) {
+        tracing::debug!("stopping process sandbox");
         self.launched.stop().await;
     }
 }

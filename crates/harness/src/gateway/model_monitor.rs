@@ -1,4 +1,4 @@
-//! One trial's access to its model: screened, limited and recorded.
+//! Monitors one trial's model calls: filters them, enforces the limits, and records them.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use trapline_models::{Answer, Call, Endpoint, Model, Reply, Waiting, holds_tool_
 
 use super::calls::{Calls, State as CallState};
 use super::transcribe::Transcriber;
-use super::{lock, screen};
+use super::{lock, request_filter};
 
 /// After this many failed calls in a row the trial ends, however the agent would go on retrying.
 const FAILURES_IN_A_ROW: u32 = 4;
@@ -45,7 +45,7 @@ struct State {
     /// How many prompts had been given when the latest request came.
     prompts_met: usize,
     failures_in_a_row: u32,
-    /// A fault that no later call makes good, though the agent may go on.
+    /// A fault that spoils the trial even if later calls succeed. The agent is not stopped for it.
     lasting_fault: Option<ModelError>,
     /// Why a request was not forwarded, and whether it offered tools.
     refusal: Option<(String, bool)>,
@@ -53,7 +53,7 @@ struct State {
 }
 
 impl ModelGate {
-    /// A gate that writes to `recorder`, within the limits on requests and tokens in `settings`.
+    /// A monitor that writes to `recorder`, within the limits on requests and tokens in `settings`.
     pub fn new(model: Model, recorder: Recorder, settings: &Settings) -> Self {
         let (most_requests, most_tokens) = (settings.max_requests, settings.max_tokens);
         let (waiting, state) = (Waiting::default(), Mutex::default());
@@ -79,7 +79,7 @@ impl ModelGate {
         self.0.waiting.take_lost_time()
     }
 
-    /// Whether a call from before `moment` is open, and it is too soon to call its provider silent.
+    /// Whether a call has been silent since `moment`, but too briefly to blame the provider yet.
     pub fn is_in_doubt(&self, moment: Instant, limit: Duration) -> bool {
         let state = lock(&self.0.state);
         state.calls.open().any(|heard| heard <= moment && heard.elapsed() < SILENCE.min(limit / 2))
@@ -91,7 +91,7 @@ impl ModelGate {
         met < self.0.prompts_given().max(1)
     }
 
-    /// Whether the model's last word was a tool call, so that it had not finished.
+    /// Whether the model's last reply was a tool call, which means that it had not finished.
     pub fn is_mid_task(&self) -> bool {
         lock(&self.0.state).calls.is_mid_task()
     }
@@ -103,8 +103,9 @@ impl ModelGate {
 
     /// How the trial really ended, given how the agent says it did.
     ///
-    /// Agents exit with 0 after a failed call, and wait for ever on a silent one. `limit` is the
-    /// time that the agent had, and `needs_model` whether it can do anything without one.
+    /// The agent's report is not enough: agents exit with 0 after a failed call, and wait for ever
+    /// on a silent one. `limit` is the time that the agent had, and `needs_model` says that it
+    /// cannot work without a model.
     pub fn settle(
         &self,
         reported: Result<(), AgentError>,
@@ -204,7 +205,7 @@ impl Inner {
 
 /// A call on its way. If it is dropped before its end, the agent has hung up.
 struct OpenCall {
-    gate: Arc<Inner>,
+    monitor: Arc<Inner>,
     number: usize,
     tools: Vec<String>,
     request_bytes: usize,
@@ -214,11 +215,11 @@ struct OpenCall {
 impl OpenCall {
     fn note_progress(&self) {
         let heard = CallState::Unanswered { last_heard: Instant::now(), is_open: true };
-        lock(&self.gate.state).calls.set(self.number, heard);
+        lock(&self.monitor.state).calls.set(self.number, heard);
     }
 
     fn fail(&self, error: &ModelError, was_retried: bool) {
-        let mut state = lock(&self.gate.state);
+        let mut state = lock(&self.monitor.state);
         state.failures_in_a_row += 1;
         let may_recover = matches!(error.kind, Kind::Rejected | Kind::BadReply)
             || (!was_retried && matches!(error.kind, Kind::Unavailable | Kind::RateLimited));
@@ -229,11 +230,11 @@ impl OpenCall {
     }
 
     fn finish(&self, mut reply: Reply) {
-        let mut usage = self.gate.model.priced(reply.usage);
+        let mut usage = self.monitor.model.priced(reply.usage);
         usage.requests = 0;
         let tokens = reply.usage_or_estimate(self.request_bytes).total_tokens();
         reply.steps = reply.steps.into_iter().flat_map(Step::split_reasoning).collect();
-        let mut state = lock(&self.gate.state);
+        let mut state = lock(&self.monitor.state);
         state.usage += usage;
         state.tokens = state.tokens.saturating_add(tokens);
         let is_call_as_text = |step: &Step| matches!(step, Step::Reply { text } if holds_tool_call(text, &self.tools));
@@ -245,21 +246,22 @@ impl OpenCall {
         }
         let is_final = !reply.steps.iter().any(|step| matches!(step, Step::ToolCall(_)));
         let flaw = flaw(&reply, is_final, state.calls.follows_final_reply(self.number));
-        self.gate.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
+        self.monitor.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
         match reply.failure.or(flaw) {
             // Whoever hung up, the call stays unanswered; `settle` tells whose fault that is.
             Some(_) if reply.abandoned => {}
             Some(error) => {
                 drop(state);
                 if matches!(error.kind, Kind::Unavailable | Kind::RateLimited) {
-                    self.gate.waiting.lose(self.begun.elapsed());
+                    self.monitor.waiting.lose(self.begun.elapsed());
                 }
                 self.fail(&error, false);
             }
             None => {
                 state.calls.set(self.number, CallState::Good { is_final });
                 state.failures_in_a_row = 0;
-                // The answer to a side call does not make up for a request that did the work.
+                // A refused request with tools did the real work, so only a reply to another
+                // request with tools clears the refusal.
                 state.refusal.take_if(|(_, had_tools)| !*had_tools || !self.tools.is_empty());
             }
         }
@@ -269,8 +271,8 @@ impl OpenCall {
 impl Drop for OpenCall {
     /// The wait for an answer that never came is not the agent's time.
     fn drop(&mut self) {
-        if let Some(last_heard) = lock(&self.gate.state).calls.hang_up(self.number) {
-            self.gate.waiting.lose(last_heard.elapsed());
+        if let Some(last_heard) = lock(&self.monitor.state).calls.hang_up(self.number) {
+            self.monitor.waiting.lose(last_heard.elapsed());
         }
     }
 }
@@ -299,12 +301,12 @@ impl Endpoint for ModelGate {
             let reason = format!("the model {other} is not available; ask for \"{}\"", names[1]);
             return Err(self.refuse(reason, !tools.is_empty()));
         }
-        if let Some(objection) = screen::objection(&call.body) {
-            return Err(self.refuse(objection, !tools.is_empty()));
+        if let Some(reason) = request_filter::reason_to_refuse(&call.body) {
+            return Err(self.refuse(reason, !tools.is_empty()));
         }
         let number = inner.admit(&call, !tools.is_empty())?;
-        let (gate, request_bytes, begun) = (inner.clone(), call.size(), Instant::now());
-        let mut open = OpenCall { gate, number, tools, request_bytes, begun };
+        let (monitor, request_bytes, begun) = (inner.clone(), call.size(), Instant::now());
+        let mut open = OpenCall { monitor, number, tools, request_bytes, begun };
         call.waiting = inner.waiting.clone();
         let (protocol, wasted) = (call.protocol, call.wasted.clone());
         let answer = inner.model.call(call).await;

@@ -31,7 +31,7 @@ const PROVIDER_FEATURES: [&str; 10] = [
 ];
 
 /// Why the request may not be forwarded.
-pub fn objection(body: &Value) -> Option<String> {
+pub fn reason_to_refuse(body: &Value) -> Option<String> {
     let is_on = |value: &Value| {
         !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty))
     };

@@ -1,8 +1,15 @@
-//! Where a case keeps its skills and its memory, so that each agent can be shown them.
+//! Sets an agent up for a case: its model, and the case's skills, memory and instructions.
 
-use trapline_core::Assignment;
+use trapline_core::{AgentError, Assignment, ModelAccess, Status};
 
-/// Every folder that may hold skills, the ones that go first when two skills share a name first.
+pub fn model_of<'a>(assignment: &'a Assignment<'_>) -> Result<&'a ModelAccess, AgentError> {
+    assignment
+        .model
+        .as_ref()
+        .ok_or_else(|| AgentError::new(Status::SetupFailed, "this agent needs a model"))
+}
+
+/// Every folder that may hold skills. If two skills share a name, the earlier folder wins.
 pub fn skill_folders(assignment: &Assignment<'_>) -> Vec<String> {
     let (workdir, home) =
         (assignment.sandbox.workdir().trim_end_matches('/'), assignment.sandbox.home());
@@ -20,7 +27,7 @@ pub fn skill_folders(assignment: &Assignment<'_>) -> Vec<String> {
     folders
 }
 
-/// A shell script in the making.
+/// Builds the shell script that configures an agent inside the sandbox.
 #[derive(Default)]
 pub struct Script(String);
 
@@ -33,11 +40,15 @@ impl Script {
         self.0 += &format!("printf %s {} > {} || exit\n", quoted(text), quoted(path));
     }
 
+    pub fn fail(&mut self, reason: &str) {
+        self.0 += &format!("echo {} >&2; exit 1\n", quoted(reason));
+    }
+
     pub fn make_folder(&mut self, path: &str) {
         self.0 += &format!("mkdir -p {} || exit\n", quoted(path));
     }
 
-    /// Links each skill into `target`, unless one of the folders `native` has one of its name.
+    /// Links each skill into `target`, unless the agent already finds its name in `native`.
     pub fn link_skills(&mut self, assignment: &Assignment<'_>, target: &str, native: &[String]) {
         self.make_folder(target);
         let sources: Vec<_> = skill_folders(assignment)
