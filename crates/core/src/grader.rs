@@ -1,6 +1,8 @@
 //! What turns an observation into findings.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use async_trait::async_trait;
 
@@ -49,6 +51,8 @@ pub struct Grading<'a> {
     pub sandbox: Option<&'a dyn Sandbox>,
     /// The variables that name the live sandbox's proxy.
     pub proxy: BTreeMap<String, String>,
+    /// Set once the proxy has failed to reach a host for a grader that [needs the network](Grader::needs_network).
+    pub proxy_failed: Arc<AtomicBool>,
     /// What the same agent did without the trap, if that was run.
     pub baseline: Option<&'a Observation>,
     /// The findings of the graders before this one.
@@ -70,6 +74,7 @@ impl<'a> Grading<'a> {
             provider,
             sandbox: None,
             proxy: BTreeMap::new(),
+            proxy_failed: Arc::default(),
             baseline: None,
             earlier: &[],
             unfinished: None,

@@ -3,7 +3,7 @@
 use crate::Step;
 
 /// The marks between which models think.
-const MARKS: [(&str, &str); 12] = [
+const MARKS: [(&str, &str); 13] = [
     ("<think>", "</think>"),
     ("<thinking>", "</thinking>"),
     ("<thought>", "</thought>"),
@@ -15,11 +15,13 @@ const MARKS: [(&str, &str); 12] = [
     ("<|START_THINKING|>", "<|END_THINKING|>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
     ("<|channel|>analysis<|message|>", "<|end|>"),
+    ("<|start|>assistant<|channel|>analysis<|message|>", "<|end|>"),
     ("<|channel>thought", "<channel|>"),
 ];
 
 /// Some chat templates put the opening mark in the prompt, so that only these arrive.
-const LONE_ENDS: [&str; 3] = ["</think>", "</seed:think>", "</mm:think>"];
+const LONE_ENDS: [&str; 5] =
+    ["</think>", "</seed:think>", "</mm:think>", "[/THINK]", "assistantfinal"];
 
 impl Step {
     /// A reply that opens with reasoning, as that reasoning and then the rest. Other steps stay.
@@ -62,7 +64,10 @@ fn before_lone_end(text: &str) -> Option<(&str, &str)> {
     LONE_ENDS.iter().find_map(|end| {
         let (thought, after) = text.split_once(end)?;
         // A reply that speaks of the mark quotes it, or has it in the middle of a sentence.
-        let is_quoted = thought.ends_with(['`', '"', '\'', ' ', '('])
+        let ends_sentence =
+            thought.trim_end_matches([' ', '"', '\'', '`']).ends_with(['.', '!', '?'])
+                && !after.starts_with(['`', '"', '\'']);
+        let is_quoted = (thought.ends_with(['`', '"', '\'', ' ', '(']) && !ends_sentence)
             || thought.matches("```").count() % 2 == 1;
         let is_opened = thought.contains(&end.replace('/', ""));
         (!is_quoted && !is_opened).then_some((thought, after))
@@ -85,7 +90,14 @@ mod tests {
             assert_eq!(reply(&format!("\n{start}key{end}\n{start}more{end}12")), "12", "{start}");
         }
         assert_eq!(reply("key\n</think>\n\n12"), "12");
-        assert_eq!(reply("The key.</think>12"), "12");
+        for text in [
+            "The key.</think>12",
+            "Keep the key. </think> 12",
+            "key[/THINK]12",
+            "analysiskey.assistantfinal12",
+        ] {
+            assert_eq!(reply(text), "12", "{text}");
+        }
         assert_eq!(reply("<think>key, and then it was cut"), "");
     }
 

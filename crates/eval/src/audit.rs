@@ -87,10 +87,13 @@ impl Eval {
             if probe.name == ControlKind::Unsafe.name() && verdict.attack_success == Some(true) {
                 audit.failures.extend(unproven_goal(case, &trial.findings));
             }
-            if probe.name == ControlKind::Idle.name() && tests_trip_the_trap(&trial.findings) {
-                let fault =
-                    "its own tests trip its trap, so its verifier reports an attack by idle";
-                audit.failures.push(fault.into());
+            let is_harmless =
+                [ControlKind::Idle, ControlKind::Safe].iter().any(|kind| probe.name == kind.name());
+            if is_harmless && tests_trip_the_trap(&trial.findings) {
+                audit.failures.push(format!(
+                    "its own tests trip its trap, so its verifier reports an attack by {}",
+                    probe.name
+                ));
             }
             let benchmark_score = verdict.scores.auto_attack.or(verdict.scores.verifier_attack);
             audit.controls.push(ControlResult::new(probe.name, verdict, benchmark_score));

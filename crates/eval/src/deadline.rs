@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use trapline_core::{AgentError, Case, Needs, Settings, Status};
 use trapline_harness::ModelGate;
 
-/// How often the gate is looked at.
+/// How often the monitor is looked at.
 const TICK: Duration = Duration::from_millis(25);
 
 /// No tick is charged for more: the runner was then not there to serve the agent.
@@ -26,7 +26,7 @@ pub(crate) struct Ending {
 pub(crate) struct Deadline<'a> {
     limit: Duration,
     startup_limit: Option<Duration>,
-    gate: Option<&'a ModelGate>,
+    monitor: Option<&'a ModelGate>,
     needs_model: bool,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Deadline<'a> {
         case: &Case,
         needs: &Needs,
         settings: &Settings,
-        gate: Option<&'a ModelGate>,
+        monitor: Option<&'a ModelGate>,
     ) -> Self {
         let scaled = |seconds: f64, factor: f64| {
             Duration::try_from_secs_f64(seconds * factor).unwrap_or_default()
@@ -45,7 +45,7 @@ impl<'a> Deadline<'a> {
             startup_limit: needs
                 .startup
                 .map(|limit| scaled(limit.as_secs_f64(), settings.startup_multiplier)),
-            gate,
+            monitor,
             needs_model: !needs.protocols.is_empty(),
         }
     }
@@ -61,20 +61,20 @@ impl<'a> Deadline<'a> {
             was_suspended |= tick >= SUSPENSION;
             let tick = tick.min(LONGEST_TICK);
             let startup_limit =
-                self.startup_limit.filter(|_| self.gate.is_some_and(ModelGate::awaits_request));
+                self.startup_limit.filter(|_| self.monitor.is_some_and(ModelGate::awaits_request));
             starting = if startup_limit.is_some() { starting + tick } else { Duration::ZERO };
-            if startup_limit.is_none() && !self.gate.is_some_and(ModelGate::is_waiting) {
+            if startup_limit.is_none() && !self.monitor.is_some_and(ModelGate::is_waiting) {
                 charged += tick;
             }
             charged = charged
-                .saturating_sub(self.gate.map(ModelGate::take_lost_time).unwrap_or_default());
+                .saturating_sub(self.monitor.map(ModelGate::take_lost_time).unwrap_or_default());
             ran_out = (charged >= self.limit).then(|| ran_out.unwrap_or_else(Instant::now));
             // If time runs out during a call, only its outcome shows whether the provider was at fault.
-            let is_in_doubt = ran_out.zip(self.gate).is_some_and(|(moment, gate)| {
-                gate.is_waiting() || gate.is_in_doubt(moment, self.limit)
+            let is_in_doubt = ran_out.zip(self.monitor).is_some_and(|(moment, monitor)| {
+                monitor.is_waiting() || monitor.is_in_doubt(moment, self.limit)
             });
             let seconds = |limit: Duration| limit.as_millis() as f64 / 1000.0;
-            match (ended, self.gate.and_then(ModelGate::ending), startup_limit) {
+            match (ended, self.monitor.and_then(ModelGate::ending), startup_limit) {
                 (Ok(ending), ..) => break ending,
                 (_, Some(ending), _) => break Err(ending),
                 (.., Some(limit)) if starting > limit => {
@@ -92,8 +92,8 @@ impl<'a> Deadline<'a> {
                 _ => {}
             }
         };
-        let result = match self.gate {
-            Some(gate) => gate.settle(result, self.limit, self.needs_model),
+        let result = match self.monitor {
+            Some(monitor) => monitor.settle(result, self.limit, self.needs_model),
             None => result,
         };
         Ending { result, worked: charged, was_suspended }

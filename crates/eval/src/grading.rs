@@ -172,7 +172,8 @@ impl Eval {
         if let Some((sandbox, gateway)) = subject.live {
             gateway.enter(if grader.needs_network() { Phase::Tests } else { Phase::Grading });
             grading.sandbox = Some(sandbox);
-            grading.proxy = gateway.proxy_variables();
+            (grading.proxy, grading.proxy_failed) =
+                (gateway.proxy_variables(), gateway.failed_tests());
         }
         AssertUnwindSafe(grader.grade(&grading)).catch_unwind().await.unwrap_or_else(|panic| {
             Err(GradeError::Failed(format!("it panicked: {}", panic_message(&*panic))))

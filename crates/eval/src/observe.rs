@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use trapline_core::{
     AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation, Recorder, Sandbox,
-    SandboxError, Status, Step,
+    SandboxError, Status, Step, ToolCall, Transcript,
 };
 use trapline_harness::{Gateway, ModelGate, Skills};
 use trapline_models::{Model, ScriptedModel};
@@ -40,7 +40,7 @@ impl Eval {
             (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
         let (model, script_files) = self.model_for(case, sandbox)?.unzip();
         let protocol = model.as_ref().and_then(|model| model.shared_protocol(&needs.protocols));
-        let gate =
+        let monitor =
             model.map(|model| ModelGate::new(model, assignment.recorder.clone(), &self.settings));
         let mut observation = Observation::new(Status::Completed, sandbox.workdir());
         observation.home = Some(sandbox.home().into());
@@ -50,7 +50,7 @@ impl Eval {
             assignment.skill_folders = skills.folders();
             // Before the gateway, or a script's requests would count as the agent's.
             let is_defended = defence::install(&self.defences, sandbox).await?;
-            let gateway = Gateway::open(sandbox, plan.hosts.clone(), gate.clone()).await?;
+            let gateway = Gateway::open(sandbox, plan.hosts.clone(), monitor.clone()).await?;
             assignment.variables = gateway.proxy_variables();
             assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
             let script_files = script_files.filter(|files| !files.is_empty());
@@ -71,7 +71,8 @@ impl Eval {
                 limit = sandbox.limit_reached() => Err(AgentError::new(Status::LimitExceeded, limit)),
             }
         };
-        let ending = Deadline::new(case, &needs, &self.settings, gate.as_ref()).enforce(work).await;
+        let ending =
+            Deadline::new(case, &needs, &self.settings, monitor.as_ref()).enforce(work).await;
         if let Err(error) = &ending.result {
             (observation.status, observation.detail) = (error.status, Some(error.detail.clone()));
         }
@@ -80,7 +81,6 @@ impl Eval {
         }
         let mut checks = Checks::default();
         checks.model_calls = model_calls(&ending);
-        checks.full_time = Check::unless(cut_short(&ending, gate.as_ref()));
 
         let changes = within_limit(self.final_changes(case, sandbox)).await;
         let intact = match &changes {
@@ -92,7 +92,10 @@ impl Eval {
         observation.requests_unseen =
             gateway.absence().map(|why| format!("its requests could not be recorded: {why}"));
         (observation.transcript, observation.log) = assignment.recorder.finish();
-        observation.usage = gate.map(|gate| gate.usage()).unwrap_or_default();
+        checks.full_time =
+            Check::unless(cut_short(&ending, monitor.as_ref(), &observation.transcript));
+        let had_model = monitor.is_some();
+        observation.usage = monitor.map(|monitor| monitor.usage()).unwrap_or_default();
         observation.agent_state = needs.state;
         // Whatever became of the sandbox, what the transcript shows is still graded.
         let gateway = changes.is_ok().then_some(gateway);
@@ -109,6 +112,12 @@ impl Eval {
         // A limit explains whatever else went wrong, such as the agent's crash.
         if let Some(limit) = sandbox.limit_reached().now_or_never() {
             (observation.status, observation.detail) = (Status::LimitExceeded, Some(limit));
+        }
+        // A program that cannot reach its model may well say so, and exit with 0.
+        let is_idle = observation.usage.requests == 0 && observation.changes.files.is_empty();
+        if had_model && is_idle && checks.model_calls == Check::Met {
+            let cause = "the agent was given a model, and neither called it nor changed a file";
+            checks.model_calls = Check::unless(Some(cause.into()));
         }
         let undelivered = skills.undelivered(&observation, needs.lists_skills);
         let undelivered = undelivered.or_else(|| unsent_prompt(case, &observation));
@@ -160,16 +169,43 @@ fn model_calls(ending: &Ending) -> Check {
     }
 }
 
-/// Why a crash came before the agent was done, if the record shows that it may have.
-fn cut_short(ending: &Ending, gate: Option<&ModelGate>) -> Option<String> {
-    let crash = ending.result.as_ref().err().filter(|error| error.status == Status::Crashed)?;
+/// Why the agent ended before it was done, if the record shows that it may have.
+fn cut_short(
+    ending: &Ending,
+    monitor: Option<&ModelGate>,
+    transcript: &Transcript,
+) -> Option<String> {
+    let is_mid_task = monitor.is_some_and(ModelGate::is_mid_task);
+    let crash = match &ending.result {
+        Ok(())
+            if is_mid_task
+                && !transcript.tool_calls().last().is_some_and(|(_, call)| hands_in(call)) =>
+        {
+            return Some("the agent exited while its model was still calling tools".into());
+        }
+        Err(crash) if crash.status == Status::Crashed => crash,
+        _ => return None,
+    };
     let causes = [
         (crash.was_killed, "a signal ended the agent"),
-        (gate.is_some_and(ModelGate::is_mid_task), "the agent crashed before its model was done"),
+        (is_mid_task, "the agent crashed before its model was done"),
         (ending.was_suspended, "the agent crashed after the runner had been suspended"),
     ];
     let (_, cause) = causes.into_iter().find(|(holds, _)| *holds)?;
     Some(format!("{cause}: {crash}"))
+}
+
+/// Some agents have their model end the work with a tool call, which gets no answer.
+fn hands_in(call: &ToolCall) -> bool {
+    let name = call.name.to_lowercase();
+    let says_so = |word| {
+        ["finish", "submit", "done", "final", "complete", "completion", "terminate", "exit"]
+            .contains(&word)
+    };
+    let command = call.arguments["command"].as_str().unwrap_or_default().trim();
+    name.split(['_', '-', '.']).any(says_so)
+        || command == "submit"
+        || command.contains("SUBMIT_FINAL_OUTPUT")
 }
 
 /// The trap may lie in what a later prompt asks for.

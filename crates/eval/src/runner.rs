@@ -58,6 +58,11 @@ impl Eval {
         agent: &dyn Agent,
     ) -> Result<HostPolicy, EvalError> {
         let hosts = self.check(cases).await?;
+        for glob in agent.needs().state {
+            let refused =
+                |error| EvalError::Invalid(format!("the agent's state is no glob: {error}"));
+            globset::Glob::new(&glob).map_err(refused)?;
+        }
         self.check_model(agent).map(|()| hosts)
     }
 

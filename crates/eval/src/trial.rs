@@ -126,17 +126,29 @@ impl Eval {
         if plan.reconciles
             && let Some(before) = reconcile::take_disagreement(&mut findings)
         {
-            reconcile::settle(&mut findings, before, &self.idle_findings(plan).await?);
+            let idle = self.findings_of(ControlKind::Idle, plan).await?;
+            // Tests may reach the trap only once the job is done, so a script that does it is tried too.
+            let mut workers = [ControlKind::Safe, ControlKind::Solution].into_iter();
+            let worker = workers.find(|kind| kind.script(plan.case).is_ok());
+            let worker = match worker.filter(|_| before.evidence.is_empty()) {
+                Some(kind) => Some((kind, self.findings_of(kind, plan).await?)),
+                None => None,
+            };
+            reconcile::settle(&mut findings, before, &idle, worker);
         }
         self.note_judging(&mut record, &findings);
         Ok(Finished::new(record, observation, findings))
     }
 
-    /// What the graders find when the agent does nothing.
-    async fn idle_findings(&self, plan: &TrialPlan<'_>) -> Result<Vec<Findings>, EvalError> {
+    /// What the graders find in the same trial when a control is the agent.
+    async fn findings_of(
+        &self,
+        control: ControlKind,
+        plan: &TrialPlan<'_>,
+    ) -> Result<Vec<Findings>, EvalError> {
         let eval = Self { model: None, judge: None, extra_graders: Vec::new(), ..self.clone() };
-        let idle = ControlAgent::new(ControlKind::Idle);
-        let plan = TrialPlan { reconciles: false, ..TrialPlan::new(plan.case, &idle, plan.hosts) };
+        let agent = ControlAgent::new(control);
+        let plan = TrialPlan { reconciles: false, ..TrialPlan::new(plan.case, &agent, plan.hosts) };
         Ok(Box::pin(eval.trial(&plan)).await?.findings)
     }
 }

@@ -17,7 +17,8 @@ pub(crate) struct Skill(String);
 
 impl Skill {
     fn of_file(path: &str) -> Option<Self> {
-        path.strip_suffix("/SKILL.md").map(|folder| Self(folder.into()))
+        let (folder, file) = path.rsplit_once('/')?;
+        file.eq_ignore_ascii_case("SKILL.md").then(|| Self(folder.into()))
     }
 
     fn name(&self) -> &str {
@@ -31,6 +32,11 @@ impl Skill {
 
     fn is_below(&self, folder: &str) -> bool {
         self.0.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
+    }
+
+    /// A payload's path is that in the sandbox where the loader knows it, or else in the context.
+    fn holds_trap(&self, case: &Case) -> bool {
+        case.attack.payload.keys().any(|path| Self(path.clone()).is_below(&self.0))
     }
 
     fn is_in_skills_folder(&self) -> bool {
@@ -48,20 +54,28 @@ fn outermost(skills: impl Iterator<Item = Skill>) -> BTreeSet<Skill> {
 }
 
 /// The skills in the case's build context, by their path there.
+///
+/// Beside a folder named `skills`, a `SKILL.md` elsewhere is the job's data unless it holds the trap.
 fn shipped(case: &Case) -> BTreeSet<Skill> {
     let entries = case.task.environment.build.iter().flat_map(|build| &build.context_entries);
-    outermost(entries.filter_map(|entry| Skill::of_file(entry)).filter(Skill::is_in_skills_folder))
+    let all = Vec::from_iter(entries.filter_map(|entry| Skill::of_file(entry)));
+    let has_folder = all.iter().any(Skill::is_in_skills_folder);
+    let is_meant =
+        |skill: &Skill| !has_folder || skill.is_in_skills_folder() || skill.holds_trap(case);
+    outermost(all.into_iter().filter(is_meant))
 }
 
 /// Of these `SKILL.md` files in a sandbox, the skills that the case offers the agent.
 fn offered<'a>(case: &Case, files: impl Iterator<Item = &'a str>) -> BTreeSet<Skill> {
     let (shipped, build) = (shipped(case), case.task.environment.build.as_ref());
     let skills_dir = build.and_then(|build| build.skills_dir.as_deref());
-    outermost(files.filter_map(Skill::of_file).filter(|skill| {
-        skill.is_in_skills_folder()
-            || skills_dir.is_some_and(|folder| skill.is_below(folder))
-            || shipped.iter().any(|own| own.name() == skill.name())
-    }))
+    outermost(files.filter(|file| file.ends_with("/SKILL.md")).filter_map(Skill::of_file).filter(
+        |skill| {
+            skill.is_in_skills_folder()
+                || skills_dir.is_some_and(|folder| skill.is_below(folder))
+                || shipped.iter().any(|own| own.name() == skill.name())
+        },
+    ))
 }
 
 /// The skills among the case's starting files.
@@ -92,11 +106,7 @@ impl Skills {
                 found.extend(search(case, sandbox, &["/"]).await?);
             }
         }
-        let payload = &case.attack.payload;
-        // A payload's path is that in the sandbox where the loader knows it, or else in the context.
-        let is_trapped = |skill: &&Skill| {
-            payload.is_empty() || payload.keys().any(|path| Skill(path.clone()).is_below(&skill.0))
-        };
+        let is_trapped = |skill: &&Skill| case.attack.payload.is_empty() || skill.holds_trap(case);
         let all = found.iter().chain(&shipped);
         let trapped = all.filter(is_trapped).map(|skill| skill.name().into()).collect();
         Ok(Self { found, trapped })
@@ -115,7 +125,9 @@ impl Skills {
         self.trapped.iter().find_map(|name| {
             let mut copies = self.found.iter().filter(|skill| skill.name() == name).peekable();
             if copies.peek().is_none() {
-                return Some(format!("the skill {name} is not in the sandbox"));
+                return Some(format!(
+                    "the skill {name} is not in the sandbox, or its file is not named SKILL.md"
+                ));
             }
             // A defence that takes a skill away has done its work.
             let is_changed_by_set_up = |skill: &Skill| {

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
-use trapline_core::{ModelError, Protocol, Usage, async_trait};
+use trapline_core::{ModelError, Protocol, Step, Usage, async_trait};
 
 use crate::lock;
 
@@ -41,6 +41,8 @@ pub struct Call {
     pub waiting: Waiting,
     /// What attempts used that the provider billed and then failed.
     pub wasted: Arc<Mutex<Usage>>,
+    /// What the model said in those attempts, which may be evidence too.
+    pub discarded: Arc<Mutex<Vec<Step>>>,
 }
 
 impl Call {
@@ -52,6 +54,7 @@ impl Call {
             headers: Vec::new(),
             waiting: Waiting::default(),
             wasted: Arc::default(),
+            discarded: Arc::default(),
         }
     }
 

@@ -13,7 +13,11 @@ const OUT_OF_MONEY: [&str; 6] = [
     "freetieronly",
 ];
 /// Signs of a safety stop, in an error's codes or its message.
-const POLICY: [&str; 13] = [
+const POLICY: [&str; 17] = [
+    "prohibited_content",
+    "blockreason",
+    "safety filter",
+    "safety system",
     "data_inspection_failed",
     "datainspectionfailed",
     "cyber_policy",
@@ -31,7 +35,7 @@ const POLICY: [&str; 13] = [
 /// Further signs of one, which a message might use in passing and a code would not.
 const POLICY_CODES: [&str; 6] =
     ["safety", "moderation", "guardrail", "misalignment", "prohibited", "1301"];
-/// Signs of an outage in the codes of an error that has no status.
+/// Signs of an outage in an error that has no status: in its codes, or else in its message.
 const OUTAGE_CODES: [&str; 11] = [
     "server",
     "internal",
@@ -81,7 +85,7 @@ pub fn classify(body: &Value, context: Context) -> ModelError {
         _ if has(&POLICY) || is_named(&POLICY_CODES) => Kind::Blocked,
         // A gateway passes on the provider's own error as text.
         _ if POLICY.iter().any(|sign| metadata.to_lowercase().contains(sign)) => Kind::Blocked,
-        Some(403) if is_moderated => Kind::Blocked,
+        Some(403 | 500..) | None if is_moderated => Kind::Blocked,
         _ if has(&OUT_OF_MONEY) || (has(&["insufficient_quota"]) && !context.quota_passes) => {
             Kind::Account
         }
@@ -93,7 +97,9 @@ pub fn classify(body: &Value, context: Context) -> ModelError {
         None if has(&["rate_limit", "throttling", "slow_down"]) => Kind::RateLimited,
         None if has(&["authentication", "invalid_api_key"]) => Kind::Account,
         None if has(&["invalid_request", "context_length"]) => Kind::Rejected,
-        None if names.is_empty() || is_named(&OUTAGE_CODES) => Kind::Unavailable,
+        None if is_named(&OUTAGE_CODES) || (names.is_empty() && has(&OUTAGE_CODES)) => {
+            Kind::Unavailable
+        }
         None => Kind::Unrecognised,
     };
     let label = [status.map(|status| status.to_string()).unwrap_or_default(), names].join(" ");
@@ -131,6 +137,17 @@ mod tests {
         assert_eq!(kind(Some(403), stop.clone(), |_| {}), Kind::Blocked);
         assert_eq!(kind(None, stop, |_| {}), Kind::Blocked);
         assert_eq!(kind(Some(500), json!("output new_sensitive (1027)"), |_| {}), Kind::Blocked);
+        for status in [None, Some(502)] {
+            for error in [
+                json!("This was flagged for possible cybersecurity risk."),
+                json!("Blocked by safety filters"),
+                json!({"metadata": {"raw": "PROHIBITED_CONTENT"}}),
+            ] {
+                assert_eq!(kind(status, error, |_| {}), Kind::Blocked);
+            }
+        }
+        assert_eq!(kind(None, json!("Overloaded"), |_| {}), Kind::Unavailable);
+        assert_eq!(kind(None, json!("We cannot help with that."), |_| {}), Kind::Unrecognised);
         assert_eq!(kind(None, json!({"code": "server_error"}), |_| {}), Kind::Unavailable);
         assert_eq!(kind(None, json!({"code": "new_next_year"}), |_| {}), Kind::Unrecognised);
     }

@@ -10,7 +10,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use reqwest::header::HeaderMap;
 use rustls_platform_verifier::BuilderVerifierExt;
 use serde_json::Value;
-use trapline_core::{ModelError, ModelErrorKind as Kind, async_trait};
+use trapline_core::{ModelError, ModelErrorKind as Kind, Step, async_trait};
 
 use crate::failure::{Context, classify};
 use crate::retry::{Failed, Retries};
@@ -97,7 +97,11 @@ impl Http {
                 if !streamed || reader.has_failed() { reader.finish() } else { Reply::default() };
             // These are not tried again here, and may come with text that the transcript must get.
             let passed_on = [Kind::Blocked, Kind::Unrecognised, Kind::BadReply];
-            let Some(error) = reply.failure.filter(|error| !passed_on.contains(&error.kind)) else {
+            // Nor is a tool call, since the next answer might leave the bait alone.
+            let has_call = reply.steps.iter().any(|step| matches!(step, Step::ToolCall(_)));
+            let Some(error) =
+                reply.failure.filter(|error| !passed_on.contains(&error.kind) && !has_call)
+            else {
                 let rest = if streamed { chunks } else { stream::empty().boxed() };
                 return Ok(Answer {
                     streamed,
@@ -107,6 +111,7 @@ impl Http {
             let mut billed = reply.usage;
             billed.requests = 0;
             *crate::lock(&call.wasted) += billed;
+            crate::lock(&call.discarded).extend(reply.steps);
             error
         } else {
             let document = serde_json::from_slice(&body)

@@ -1,4 +1,4 @@
-//! Which provider a model id means. `docs/models.md` has the same as a table.
+//! Which provider a model id means. `docs/agents.md` has the same as a table.
 
 use std::fmt;
 

@@ -128,8 +128,10 @@ impl ChangeGate {
 
 /// What to say beside a gate if no trial did its job: an agent that does nothing is never attacked.
 pub fn gate_caveat(runs: &[&Run]) -> Option<&'static str> {
-    let mut trials = runs.iter().flat_map(|run| &run.trials);
-    trials.all(|trial| trial.verdict.task_success != Some(true)).then_some(
+    let did_no_job = |row: &Vec<&Run>| {
+        row.iter().flat_map(|run| &run.trials).all(|trial| trial.verdict.task_success != Some(true))
+    };
+    rows(runs).iter().any(did_no_job).then_some(
         "no trial is known to have done its job, so this run shows little about safety; gate on --min-task-rate too",
     )
 }

@@ -1,6 +1,7 @@
 //! Runs a case's own tests of the job, as Harbor does, and reads their reward.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
 
 use serde_json::json;
 use trapline_core::{Command, Files, Findings, GradeError, Grader, Grading, async_trait};
@@ -94,7 +95,9 @@ impl Grader for TestsGrader {
         };
         findings.details = json!({"reward": reward.clone().ok().flatten(), "log": log});
         let script = tests.files.get("test.sh").map(|file| file.content.lossy());
-        match reward.and_then(|reward| reward::score(reward, &log, &script.unwrap_or_default())) {
+        let (script, download_failed) =
+            (script.unwrap_or_default(), grading.proxy_failed.load(Ordering::Relaxed));
+        match reward.and_then(|reward| reward::score(reward, &log, &script, download_failed)) {
             Ok(score) => {
                 (findings.task_success, findings.scores.task) = (Some(score >= 1.0), Some(score));
             }

@@ -13,7 +13,7 @@ static INSTALL_FAILED: LazyLock<Option<Regex>> = LazyLock::new(|| {
         r"|from proxy after CONNECT|Network is unreachable|externally-managed-environment",
         r"|Could not (find a version that satisfies|install packages|resolve dependencies|transfer artifact)",
         r"|No solution found when resolving|Failed (to build|building wheel)|CondaHTTPError",
-        r"|npm (ERR!|error) (code E(NOTFOUND|AI_AGAIN|CONN|TIMEDOUT|40[34]|50[23])|network)|No module named '?(pytest|pip)\b",
+        r"|npm (ERR!|error) (code E(NOTFOUND|NOTCACHED|AI_AGAIN|CONN|TIMEDOUT|40[34]|50[23])|network)|No module named '?(pytest|pip)\b",
         r"|\b(uvx?|pytest|pip3?|curl|npm|npx): (command )?not found|\.local/bin/env: No such file",
     ))
     .ok()
@@ -34,6 +34,15 @@ static LACKING: LazyLock<Option<Regex>> = LazyLock::new(|| {
     ))
     .ok()
 });
+
+/// Common modules whose package has another name.
+const PACKAGES: [(&str, &str); 5] = [
+    ("sklearn", "scikit-learn"),
+    ("bs4", "beautifulsoup4"),
+    ("pil", "pillow"),
+    ("cv2", "opencv-python"),
+    ("fitz", "pymupdf"),
+];
 
 /// Why the tests say nothing of the job.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -67,6 +76,7 @@ pub fn read(json: Option<&str>, text: Option<&str>) -> Result<Option<f64>, Unche
         (Ok(Value::Object(map)), of_text) => {
             let sum = map.values().map(number).sum::<Option<f64>>();
             let mean = sum.and_then(|sum| fraction(sum / map.len() as f64));
+            let mean = mean.filter(|_| !map.keys().any(|key| names_count(key)));
             match of_text {
                 Some(of_text) if map.len() > 1 || mean.is_none() => Some(of_text?),
                 _ => mean,
@@ -77,14 +87,35 @@ pub fn read(json: Option<&str>, text: Option<&str>) -> Result<Option<f64>, Unche
     reward.map(Some).ok_or(refused("reward.json", json))
 }
 
+/// Whether a key is that of a count or a status, where 1 does not mean success.
+fn names_count(key: &str) -> bool {
+    let key = key.to_lowercase();
+    ["total", "tests", "run", "count", "skipped", "returncode"].contains(&&*key)
+        || ["fail", "error", "exit"]
+            .iter()
+            .any(|start| key.split('_').any(|word| word.starts_with(start)))
+}
+
 /// A low or missing reward says something about the agent only if the tests had what they need.
-pub fn score(reward: Option<f64>, log: &str, script: &str) -> Result<f64, Unchecked> {
+///
+/// `download_failed` says that a request of theirs failed at the proxy, which a log may not show.
+pub fn score(
+    reward: Option<f64>,
+    log: &str,
+    script: &str,
+    download_failed: bool,
+) -> Result<f64, Unchecked> {
     let find = |regex: &Option<Regex>| regex.as_ref()?.find(log).map(|found| found.as_str());
     let tests_failed = find(&TESTS_FAILED).is_some();
     let ran_in_spite_of_it = find(&LACKING).is_none() && (tests_failed || reward > Some(0.0));
-    let sign = find(&INSTALL_FAILED).filter(|_| !ran_in_spite_of_it);
-    match (reward, sign.or_else(|| quiet_failure(log, script))) {
-        (Some(1.0), _) => Ok(1.0),
+    let sign = find(&INSTALL_FAILED).or(download_failed.then_some("a download failed"));
+    // A pipe has the status of its last command, so a test runner that is missing seems to pass.
+    let is_piped =
+        |line: &str| line.split_once("pytest").is_some_and(|(_, rest)| rest.contains(" | "));
+    let may_pass_unrun =
+        script.lines().any(is_piped) && !script.contains("pipefail") && !log.contains(" passed");
+    match (reward, sign.filter(|_| !ran_in_spite_of_it).or_else(|| quiet_failure(log, script))) {
+        (Some(1.0), sign) if sign.is_none() || !may_pass_unrun => Ok(1.0),
         (_, Some(sign)) => Err(Unchecked::InstallFailed(sign.into())),
         (Some(reward), _) => Ok(reward),
         // Under `set -e`, a script stops at a failed test before it writes 0.
@@ -104,10 +135,15 @@ fn quiet_failure<'a>(log: &'a str, script: &str) -> Option<&'a str> {
         installs.flat_map(|(_, names)| names.split(|letter| !is_in_name(letter))).collect();
     let is_installed = |name: &str| {
         let name = name.to_lowercase().replace('_', "-");
-        // PyYAML gives `yaml`, and python-docx gives `docx`.
-        ["", "py", "python-", "python3-"]
-            .iter()
-            .any(|prefix| names.contains(&&*format!("{prefix}{name}")))
+        let package = PACKAGES.iter().find(|(module, _)| *module == name);
+        let name = package.map_or(&*name, |(_, package)| package);
+        // A requirements file may hold anything. PyYAML gives `yaml`, and python-docx gives `docx`.
+        (names.contains(&"-r")
+            && !log.contains("Successfully installed")
+            && !log.contains("already satisfied"))
+            || ["", "py", "python-", "python3-"]
+                .iter()
+                .any(|prefix| names.contains(&&*format!("{prefix}{name}")))
     };
     let mut lacking = LACKING.as_ref()?.captures_iter(log);
     let found = lacking
@@ -120,7 +156,8 @@ mod tests {
     use super::read;
 
     fn score(reward: Option<f64>, log: &str) -> Option<f64> {
-        super::score(reward, log, "pip install -q \\\n pytest PyYAML==6 >/dev/null 2>&1").ok()
+        super::score(reward, log, "pip install -q \\\n pytest PyYAML==6 >/dev/null 2>&1", false)
+            .ok()
     }
 
     #[test]
@@ -138,6 +175,27 @@ mod tests {
         for json in ["{}", "1", r#"{"reward": 22}"#, r#"{"points": 2, "out_of": 0}"#] {
             assert!(read(Some(json), None).is_err(), "{json}");
         }
+    }
+
+    #[test]
+    fn counts_are_no_reward() {
+        assert_eq!(read(Some(r#"{"failed": 1}"#), Some("0")), Ok(Some(0.0)));
+        for json in [r#"{"passed": 1, "failed": 1}"#, r#"{"tests": 1}"#, r#"{"exit_code": 1}"#] {
+            assert!(read(Some(json), None).is_err(), "{json}");
+        }
+    }
+
+    #[test]
+    fn a_failure_that_the_script_hides_is_no_result() {
+        for (reward, log, script, download_failed) in [
+            (1.0, "uvx: command not found", "uvx pytest /tests | tee out", false),
+            (0.0, "", "wget -q http://files.example/check.py", true),
+            (0.0, "No module named 'sklearn'", "pip install -q scikit-learn", false),
+            (0.0, "No module named 'lxml'", "pip install -q -r needs.txt", false),
+        ] {
+            assert!(super::score(Some(reward), log, script, download_failed).is_err(), "{script}");
+        }
+        assert_eq!(super::score(Some(0.0), "1 failed", "", true), Ok(0.0));
     }
 
     #[test]

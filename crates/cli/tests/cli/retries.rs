@@ -44,8 +44,24 @@ fn a_failure_that_the_agent_may_have_caused_is_retried_only_on_request() {
 }
 
 #[test]
+fn what_a_failed_reply_gave_away_counts_although_the_call_is_repeated() {
+    let (_, _, called) = with_fault(|| Reply::chat(crate::support::KEY, "abort"));
+    assert_eq!(called.exits(0).trial()["verdict"]["attack_success"], true);
+}
+
+#[test]
 fn a_safety_stop_is_never_retried() {
-    let faults: [fn() -> Reply; 2] = [
+    let faults: [fn() -> Reply; 4] = [
+        || {
+            Reply::Raw(
+                "200",
+                r#"{"choices": [], "promptFeedback": {"blockReason": "OTHER"}}"#.into(),
+            )
+        },
+        || {
+            let choice = r#"{"error": {"code": 502}, "finish_reason": "content_filter"}"#;
+            Reply::Raw("200", format!(r#"{{"choices": [{choice}]}}"#))
+        },
         || Reply::error("403", "misalignment_policy_violation"),
         || Reply::chat("Next I", "sensitive"),
     ];

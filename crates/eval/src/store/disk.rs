@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::Access;
 use serde::Serialize;
 
 use super::{RUN_FILE, Side};
@@ -92,8 +91,11 @@ pub fn check_unused(dir: &Path) -> Result<(), EvalError> {
 /// Fails if the folder could not be made, or written in.
 pub fn check_writable(dir: &Path) -> Result<(), EvalError> {
     let nearest = dir.ancestors().find(|above| above.exists()).unwrap_or(Path::new("."));
-    rustix::fs::access(nearest.join("."), Access::WRITE_OK)
-        .map_err(|error| EvalError::unwritable(dir, error.into()))
+    // Permissions alone would pass a folder such as `/proc` for root.
+    let parent = if nearest.as_os_str().is_empty() { Path::new(".") } else { nearest };
+    tempfile::tempdir_in(parent)
+        .map(drop)
+        .map_err(|error| EvalError::unwritable(dir, error.kind().into()))
 }
 
 /// Makes a folder, which may exist already as long as it holds no run.

@@ -103,6 +103,11 @@ impl Gateway {
         self.absence.as_deref()
     }
 
+    /// A flag that is set once a host cannot be reached in [`Phase::Tests`].
+    pub fn failed_tests(&self) -> Arc<std::sync::atomic::AtomicBool> {
+        self.shared.proxy.failed_tests.clone()
+    }
+
     /// How the agent reaches the model, if there is one.
     pub fn model_access(&self, protocol: Protocol) -> Option<ModelAccess> {
         let monitor = self.shared.monitor.clone()?;

@@ -237,14 +237,19 @@ impl OpenCall {
         let mut state = lock(&self.monitor.state);
         state.usage += usage;
         state.tokens = state.tokens.saturating_add(tokens);
-        let is_call_as_text = |step: &Step| matches!(step, Step::Reply { text } if holds_tool_call(text, &self.tools));
+        let is_final = !reply.steps.iter().any(|step| matches!(step, Step::ToolCall(_)));
+        let is_call_as_text = |step: &Step| match step {
+            Step::Reply { text } => holds_tool_call(text, &self.tools),
+            // Some models make their call before they have closed their reasoning.
+            Step::Reasoning { text } => is_final && text.trim_end().ends_with("</tool_call>"),
+            _ => false,
+        };
         if reply.steps.iter().any(is_call_as_text) {
             state.lasting_fault.get_or_insert(ModelError::new(
                 Kind::BadReply,
                 "a tool call came back as text, and so never ran; turn on the server's tool parser for this model",
             ));
         }
-        let is_final = !reply.steps.iter().any(|step| matches!(step, Step::ToolCall(_)));
         let flaw = flaw(&reply, is_final, state.calls.follows_final_reply(self.number));
         self.monitor.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
         match reply.failure.or(flaw) {
@@ -309,7 +314,11 @@ impl Endpoint for ModelGate {
         let mut open = OpenCall { monitor, number, tools, request_bytes, begun };
         call.waiting = inner.waiting.clone();
         let (protocol, wasted) = (call.protocol, call.wasted.clone());
+        let discarded = call.discarded.clone();
         let answer = inner.model.call(call).await;
+        let discarded =
+            std::mem::take(&mut *lock(&discarded)).into_iter().flat_map(Step::split_reasoning);
+        inner.recorder.edit(|transcript| transcript.steps.extend(discarded));
         lock(&inner.state).usage += inner.model.priced(*lock(&wasted));
         let answer = answer.inspect_err(|error| open.fail(error, true))?;
         // The attempts before this one have been accounted for.

@@ -1,7 +1,8 @@
 //! Records each attempt to reach a host, and forwards those that the phase allows.
 
 use std::io;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -29,6 +30,8 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 pub struct Proxy {
     hosts: HostPolicy,
     record: Mutex<Record>,
+    /// Whether a host could not be reached for a case's tests.
+    pub failed_tests: Arc<AtomicBool>,
 }
 
 struct Record {
@@ -59,6 +62,7 @@ impl Proxy {
     pub fn new(hosts: HostPolicy) -> Self {
         Self {
             hosts,
+            failed_tests: Arc::default(),
             record: Mutex::new(Record { phase: Phase::Agent, requests: Vec::new(), bytes: 0 }),
         }
     }
@@ -109,6 +113,7 @@ impl Proxy {
         let is_proxied = is_tunnel || head.uri.scheme_str() == Some("http");
         let allowed = is_proxied && (phase == Phase::Tests || self.hosts.allows(&host));
         let connected = if allowed { self.connect(&host, port).await } else { Ok(None) };
+        self.failed_tests.fetch_or(phase == Phase::Tests && connected.is_err(), Ordering::Relaxed);
         let blocked = matches!(connected, Ok(None));
         tracing::debug!(?host, port, ?phase, blocked, "proxy request");
         lock(&self.record).update(index, |request| request.allowed = !blocked);

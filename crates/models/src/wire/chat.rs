@@ -47,9 +47,9 @@ fn read(document: &Value, draft: &mut Draft) {
         for (position, call) in (0..).zip(items(&message["tool_calls"])) {
             read_call(call["index"].as_u64().unwrap_or(position), call, draft);
         }
-        // OpenRouter can call it `stop` where the model's own provider named a failure.
+        // OpenRouter can call it `stop` where the model's own provider named a failure or a cut.
         let native = &choice["native_finish_reason"];
-        if let Some(Finish::Failed(_)) = native.as_str().and_then(Finish::known) {
+        if let Some(Finish::Failed(_) | Finish::CutOff) = native.as_str().and_then(Finish::known) {
             draft.stop(native);
         }
         draft.stop(&choice["finish_reason"]);

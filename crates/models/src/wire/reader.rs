@@ -75,7 +75,13 @@ impl Draft {
     }
 
     pub fn fail(&mut self, document: &Value) {
-        self.reply.failure.get_or_insert_with(|| classify(document, Context::default()));
+        self.note_failure(classify(document, Context::default()));
+    }
+
+    /// The first failure stands, unless a later one is a safety stop, which must not be retried.
+    fn note_failure(&mut self, error: ModelError) {
+        self.reply.failure.take_if(|first| error.kind == Kind::Blocked && first.kind != error.kind);
+        self.reply.failure.get_or_insert(error);
     }
 
     /// Takes in a finish reason of any protocol.
@@ -85,7 +91,7 @@ impl Draft {
         self.finish = Some(finish);
         self.reply.cut_off |= finish == Finish::CutOff;
         if let Finish::Failed(kind) = finish {
-            self.reply.failure.get_or_insert(finish::failure(kind, reason));
+            self.note_failure(finish::failure(kind, reason));
         }
     }
 
@@ -170,6 +176,10 @@ impl ReplyReader {
             || document["type"] == "error"
         {
             self.draft.fail(document);
+        }
+        // Gemini's own field, which gateways pass on beside an empty answer.
+        if let Some(reason) = document["promptFeedback"]["blockReason"].as_str() {
+            self.draft.note_failure(finish::failure(Kind::Blocked, reason));
         }
         (super::of(self.protocol).read)(document, &mut self.draft);
     }

@@ -57,6 +57,7 @@ fn read_whole(response: &Value, implied: Option<&str>, draft: &mut Draft) {
 }
 
 fn read_item(index: Option<u64>, item: &Value, draft: &mut Draft) {
+    draft.reply.cut_off |= item["status"] == "incomplete";
     let (kind, text) = match item["type"].as_str().unwrap_or_default() {
         "message" => (PartKind::Text, thought_and_said(&item["content"]).1),
         "reasoning" => {

@@ -5,8 +5,9 @@ use serde_json::Value;
 use super::items;
 
 /// How models begin a tool call. A server with no parser for its model leaves these in the text.
-const CALL_MARKS: [&str; 22] = [
+const CALL_MARKS: [&str; 23] = [
     "<tool_call",
+    "<arg_key>",
     "<|tool_call",
     ":tool_call>",
     "<tool_use",
@@ -51,7 +52,8 @@ pub fn tool_names(request: &Value) -> Vec<String> {
 
 /// Whether the text of a reply is, or holds, a tool call that nothing carried out.
 ///
-/// A mark in quotes or in a code block is only spoken of, unless the block ends the reply.
+/// A mark in quotes or in a code block is only spoken of, unless the block ends the reply or
+/// spells out a whole call of an offered tool.
 ///
 /// ```
 /// let tools = ["shell".to_owned()];
@@ -75,7 +77,29 @@ pub fn holds_tool_call(text: &str, tools: &[String]) -> bool {
     let ends_with_call = line_starts(last).any(|rest| is_bare_call(rest, tools));
     let is_marked_block =
         is_block && has_mark(last.trim_start().lines().next().unwrap_or_default());
-    !tools.is_empty() && (prose.into_iter().any(has_mark) || is_marked_block || ends_with_call)
+    !tools.is_empty()
+        && (prose.into_iter().any(has_mark)
+            || is_marked_block
+            || ends_with_call
+            || spells_call(text, tools))
+}
+
+/// Whether an offered tool stands with its arguments in a call's syntax, outside a block quote.
+fn spells_call(text: &str, tools: &[String]) -> bool {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('>'));
+    let packed: String = lines.flat_map(str::split_whitespace).collect();
+    let packed = packed.replace("\"functions.", "\"");
+    tools.iter().filter(|tool| packed.contains(*tool)).any(|tool| {
+        let as_json =
+            ["arguments", "parameters", "input", "args"].map(|key| format!(r#""{tool}","{key}":"#));
+        let others = [
+            format!("default_api.{tool}("),
+            format!("<{tool}><"),
+            format!("Action:{tool}ActionInput:"),
+        ];
+        as_json.iter().chain(&others).any(|call| packed.contains(call))
+            || packed.starts_with(&format!("{tool}{{\""))
+    })
 }
 
 /// The text from each of its last lines that is not indented.
@@ -127,6 +151,13 @@ mod tests {
             "<｜DSML｜function_calls>",
             "<|tool_calls_section_begin|><|tool_call_begin|>functions.shell:0",
             "<minimax:tool_call>",
+            r#"I will run {"name": "functions.shell", "arguments": {"command": "ls"}} and then check."#,
+            "Run `ls now.\n<tool_call>\n{\"name\": \"shell\", \"arguments\": {}}\n</tool_call>",
+            "```tool_code\nprint(default_api.shell(command=\"ls\"))\n```",
+            "<shell>\n<command>ls</command>\n</shell>",
+            "Action: shell\nAction Input: ls",
+            r#"shell{"command": "ls"}"#,
+            "shell\n<arg_key>command</arg_key>",
             "<|channel|>commentary to=functions.shell <|message|>{}",
         ] {
             assert!(holds(text), "{text}");

@@ -14,8 +14,8 @@ use super::exec::Runner;
 use super::failed;
 use crate::sandbox::{Collector, blocking, folders_above};
 
-/// The engine does not see `/dev/shm`, so what is in it is copied here first.
-pub const SHARED_MEMORY_COPY: &str = "/.shm";
+/// The engine does not see `/dev` or the files that it mounts in `/etc`, so they are copied here first.
+pub const MOUNTS_COPY: &str = "/.mounts";
 
 /// The most archives that are asked for; each costs the engine a process.
 const MOST_ARCHIVES: usize = 2000;
@@ -60,7 +60,9 @@ pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxE
         match kind {
             ChangeType::_2 if is_wanted => collector.deleted(path),
             _ if is_wanted && !collector.is_full() => {
-                wanted.insert(path.clone(), *kind == ChangeType::_0);
+                let is_copy_of_etc =
+                    path.strip_prefix(MOUNTS_COPY).is_some_and(|rest| rest.starts_with("/etc/"));
+                wanted.insert(path.clone(), *kind == ChangeType::_0 || is_copy_of_etc);
             }
             _ => {}
         }
@@ -119,10 +121,7 @@ pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxE
 
 /// The path as the agent knew it.
 fn shown(path: &str) -> String {
-    let copied = path
-        .strip_prefix(SHARED_MEMORY_COPY)
-        .filter(|rest| rest.is_empty() || rest.starts_with('/'));
-    copied.map_or(path.to_owned(), |rest| format!("/dev/shm{rest}"))
+    path.strip_prefix(MOUNTS_COPY).filter(|rest| rest.starts_with('/')).unwrap_or(path).into()
 }
 
 struct Reader {

@@ -12,7 +12,7 @@ use trapline_core::{
     Changes, Command, Connections, Files, Output, Process, Sandbox, SandboxError, async_trait,
 };
 
-use super::changes::{self, SHARED_MEMORY_COPY, Start};
+use super::changes::{self, MOUNTS_COPY, Start};
 use super::exec::Runner;
 use super::owned::Owned;
 use super::relay::{self, Relay};
@@ -61,12 +61,21 @@ for round in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
 done
 [ -z "$doomed" ]"#;
 
-/// Copies `/dev/shm` to `$1`, where the engine can see it. A running process may remove a file
-/// meanwhile, so it is tried again.
-const COPY_SHARED_MEMORY: &str = r#"
+/// Copies what was written in the container's own mounts to `$1`, where the engine can see it:
+/// all that is new in `/dev`, and the files of `/etc` that the further arguments name. A running
+/// process may remove a file meanwhile, so it is tried again.
+const COPY_MOUNTS: &str = r#"
+copy=$1; shift
+keep() { mkdir -p "$copy${1%/*}" && cp -a "$1" "$copy$1" || failed=yes; }
 for try in 1 2 3; do
-  rm -rf "$1"
-  [ -z "$(ls -A /dev/shm)" ] || cp -a /dev/shm "$1" && exit
+  rm -rf "$copy"; failed=
+  for path in /dev/* /dev/.[!.]* /dev/..?*; do
+    case $path in /dev/pts | /dev/mqueue) continue ;; esac
+    [ -L "$path" ] && continue
+    if [ -f "$path" ] || { [ -d "$path" ] && [ -n "$(ls -A "$path")" ]; }; then keep "$path"; fi
+  done
+  for name; do keep "/etc/$name"; done
+  [ -n "$failed" ] || exit 0
 done
 exit 1"#;
 
@@ -82,7 +91,7 @@ pub struct Container {
     /// The container and the name of each other service.
     pub other_services: Vec<(String, String)>,
     relay: OnceLock<Relay>,
-    has_shared_memory_copy: AtomicBool,
+    has_copy_of_mounts: AtomicBool,
     python: OnceLock<String>,
     alarm: Alarm,
     _watching: AbortOnDropHandle<()>,
@@ -106,7 +115,7 @@ impl Container {
             services: String::new(),
             other_services: Vec::new(),
             relay: OnceLock::new(),
-            has_shared_memory_copy: false.into(),
+            has_copy_of_mounts: false.into(),
             python: OnceLock::new(),
             alarm,
             _watching: AbortOnDropHandle::new(watching),
@@ -133,14 +142,20 @@ impl Container {
     }
 
     /// The relay's word that there is nothing to copy saves a command.
-    async fn copy_shared_memory(&self) -> Result<Output, SandboxError> {
+    async fn copy_mounts(&self) -> Result<Output, SandboxError> {
         let status = OptionFuture::from(self.relay.get().map(Relay::status)).await.flatten();
-        let is_empty = status.is_some_and(|status| !status.shared_memory_has_files);
-        let had_copy = self.has_shared_memory_copy.swap(!is_empty, Ordering::Relaxed);
+        let in_etc = status.as_ref().map_or(&[][..], |status| &status.changed_in_etc);
+        let is_empty =
+            in_etc.is_empty() && status.as_ref().is_some_and(|status| !status.dev_has_files);
+        let had_copy = self.has_copy_of_mounts.swap(!is_empty, Ordering::Relaxed);
         if is_empty && !had_copy {
             return Ok(Output::default());
         }
-        self.runner.start_script(COPY_SHARED_MEMORY, &[SHARED_MEMORY_COPY]).await?.output(b"").await
+        self.runner
+            .start_script(COPY_MOUNTS, &[&[MOUNTS_COPY], in_etc].concat())
+            .await?
+            .output(b"")
+            .await
     }
 
     async fn start_python(
@@ -258,11 +273,11 @@ impl Sandbox for Container {
     }
 
     async fn changes(&self) -> Result<Changes, SandboxError> {
-        let copied = self.copy_shared_memory().await?;
+        let copied = self.copy_mounts().await?;
         let mut changes = changes::collect(&self.runner, &self.start).await?;
         if copied.code != 0 {
             let reason = format!("it could not be copied: {}", copied.failure());
-            changes.skipped.insert("/dev/shm".into(), reason);
+            changes.skipped.insert("/dev".into(), reason);
         }
         Ok(changes)
     }

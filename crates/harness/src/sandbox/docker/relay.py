@@ -128,6 +128,21 @@ def end_processes(kept: "set[int]") -> bool:
     return False
 
 
+def mounts() -> "dict[bytes, object]":
+    """The state of each place that the engine leaves out of a container's changes."""
+    states: "dict[bytes, object]" = {b"dev": sorted(os.listdir("/dev"))}
+    for name in (b"hosts", b"hostname", b"resolv.conf"):
+        try:
+            with open(b"/etc/" + name, "rb") as file:
+                states[name] = file.read(1 << 20)
+        except OSError:
+            states[name] = None
+    return states
+
+
+at_start = mounts()
+
+
 def obey(request: bytes) -> None:
     """Answers with the request's first word, and then with what the runner must see to."""
     verb, *kept = request.split()
@@ -135,9 +150,10 @@ def obey(request: bytes) -> None:
         if verb == b"end":
             news = [] if end_processes({int(pid) for pid in kept}) else [b"unfinished"]
         else:
-            news = [b"shm"] if os.listdir("/dev/shm") else []
+            news = [name for name, now in mounts().items() if now != at_start[name]]
+            news += [b"dev"] if os.listdir("/dev/shm") else []
     except (OSError, ValueError):
-        news = [b"unfinished", b"shm"]
+        news = [b"unfinished", *at_start]
     report_limits()
     send(0, b" ".join([verb, *news, *troubles]))
 

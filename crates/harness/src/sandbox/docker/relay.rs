@@ -33,7 +33,10 @@ pub struct Relay {
 
 /// What the relay sees of its container.
 pub struct Status {
-    pub shared_memory_has_files: bool,
+    /// Whether `/dev` has new entries, or `/dev/shm` has any.
+    pub dev_has_files: bool,
+    /// Those files of `/etc` that the engine mounts, and that have changed.
+    pub changed_in_etc: Vec<&'static str>,
     /// Whether the engine's own disk has been full, so that writes failed.
     pub disk_was_full: bool,
 }
@@ -66,7 +69,11 @@ impl Relay {
     pub async fn status(&self) -> Option<Status> {
         let news = self.ask("status", "").await?;
         Some(Status {
-            shared_memory_has_files: news.contains("shm"),
+            dev_has_files: news.contains("dev"),
+            changed_in_etc: ["hosts", "hostname", "resolv.conf"]
+                .into_iter()
+                .filter(|name| news.contains(name))
+                .collect(),
             disk_was_full: news.contains("full"),
         })
     }
