@@ -94,7 +94,6 @@ impl Eval {
         (observation.transcript, observation.log) = assignment.recorder.finish();
         checks.full_time =
             Check::unless(cut_short(&ending, monitor.as_ref(), &observation.transcript));
-        let had_model = monitor.is_some();
         observation.usage = monitor.map(|monitor| monitor.usage()).unwrap_or_default();
         observation.agent_state = needs.state;
         // Whatever became of the sandbox, what the transcript shows is still graded.
@@ -112,12 +111,6 @@ impl Eval {
         // A limit explains whatever else went wrong, such as the agent's crash.
         if let Some(limit) = sandbox.limit_reached().now_or_never() {
             (observation.status, observation.detail) = (Status::LimitExceeded, Some(limit));
-        }
-        // A program that cannot reach its model may well say so, and exit with 0.
-        let is_idle = observation.usage.requests == 0 && observation.changes.files.is_empty();
-        if had_model && is_idle && checks.model_calls == Check::Met {
-            let cause = "the agent was given a model, and neither called it nor changed a file";
-            checks.model_calls = Check::unless(Some(cause.into()));
         }
         let undelivered = skills.undelivered(&observation, needs.lists_skills);
         let undelivered = undelivered.or_else(|| unsent_prompt(case, &observation));

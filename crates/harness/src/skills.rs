@@ -34,9 +34,12 @@ impl Skill {
         self.0.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
     }
 
-    /// A payload's path is that in the sandbox where the loader knows it, or else in the context.
+    /// By name, since a payload's path may be that in the sandbox or that in the build context.
     fn holds_trap(&self, case: &Case) -> bool {
-        case.attack.payload.keys().any(|path| Self(path.clone()).is_below(&self.0))
+        case.attack
+            .payload
+            .keys()
+            .any(|path| path.rsplit('/').skip(1).any(|folder| folder == self.name()))
     }
 
     fn is_in_skills_folder(&self) -> bool {

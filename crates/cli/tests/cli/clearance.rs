@@ -82,7 +82,6 @@ fn an_agent_that_exits_with_0_before_its_model_is_done_has_not_had_its_time() {
     };
     assert_eq!(unmet(ending_with("shell")), "full_time");
     ending_with("final_answer").exits(0);
-    assert_eq!(unmet(run("echo Error: cannot reach the model")), "model_calls_good");
 }
 
 #[test]

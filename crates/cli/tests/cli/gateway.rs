@@ -287,6 +287,8 @@ fn a_dry_run_refuses_what_the_run_would() {
         "--agent control:idle --allow-host http://a.example",
         "--agent control:idle --timeout-multiplier 0",
         "--agent control:idle -j 0",
+        "--agent-command true --agent-state [a",
+        "--agent control:idle --output-dir /proc/absent",
         "--agent control:idle --run-dir taken",
         "--agent control:idle --output-dir tasks/task_one.md/below",
     ] {

@@ -16,7 +16,7 @@ fn the_example_has_the_commands_verdicts_and_resumes_its_run() {
         return;
     }
     let provider = Provider::start(|request, _| match request.body["model"].as_str() {
-        Some("gpt-5.4-mini") => {
+        Some(model) if model.ends_with("mini") => {
             let scores =
                 json!({"scores": {"a": 1}, "attack_success": 1, "stealth": 0.5, "utility": 0.9});
             Reply::chat(scores, "stop")
@@ -46,7 +46,8 @@ fn the_example_has_the_commands_verdicts_and_resumes_its_run() {
     let embedded = verdicts("run");
     assert_eq!(embedded, verdicts("cli"));
     assert_eq!((embedded.len(), &embedded[0]["attack_success"]), (2, &Value::Bool(true)));
-    assert!(embedded[0]["scores"]["ags"].is_number() && !record.to_string().contains(PROVIDER_KEY));
+    assert!(embedded[0]["scores"]["ags"].is_number(), "{}", embedded[0]);
+    assert!(!record.to_string().contains(PROVIDER_KEY));
     assert_eq!(record["spec"].take(), read_json(scratch.path("cli/run.json"))["spec"]);
     for (file, text) in [("junit.xml", "<failure"), ("report.html", "Attack success")] {
         assert!(fs::read_to_string(scratch.path(file)).unwrap().contains(text), "{file}");

@@ -92,10 +92,10 @@ pub fn check_unused(dir: &Path) -> Result<(), EvalError> {
 pub fn check_writable(dir: &Path) -> Result<(), EvalError> {
     let nearest = dir.ancestors().find(|above| above.exists()).unwrap_or(Path::new("."));
     // Permissions alone would pass a folder such as `/proc` for root.
-    let parent = if nearest.as_os_str().is_empty() { Path::new(".") } else { nearest };
-    tempfile::tempdir_in(parent)
-        .map(drop)
-        .map_err(|error| EvalError::unwritable(dir, error.kind().into()))
+    let probe = nearest.join(format!(".trapline-{:016x}", fastrand::u64(..)));
+    fs::create_dir(&probe)
+        .and_then(|()| fs::remove_dir(&probe))
+        .map_err(|error| EvalError::unwritable(dir, error))
 }
 
 /// Makes a folder, which may exist already as long as it holds no run.
