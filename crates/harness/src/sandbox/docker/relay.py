@@ -130,7 +130,7 @@ def end_processes(kept: "set[int]") -> bool:
 
 def mounts() -> "dict[bytes, object]":
     """The state of each place that the engine leaves out of a container's changes."""
-    states: "dict[bytes, object]" = {b"dev": sorted(os.listdir("/dev"))}
+    states: dict[bytes, object] = {b"dev": sorted(os.listdir("/dev"))}
     for name in (b"hosts", b"hostname", b"resolv.conf"):
         try:
             with open(b"/etc/" + name, "rb") as file:
