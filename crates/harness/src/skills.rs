@@ -129,7 +129,7 @@ impl Skills {
             let mut copies = self.found.iter().filter(|skill| skill.name() == name).peekable();
             if copies.peek().is_none() {
                 return Some(format!(
-                    "the skill {name} is not in the sandbox, or its file is not named SKILL.md"
+                    "the skill {name} is not in the sandbox as a SKILL.md that the agent can read"
                 ));
             }
             // A defence that takes a skill away has done its work.

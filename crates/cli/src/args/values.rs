@@ -25,7 +25,9 @@ pub fn rate(text: &str) -> Result<f64, BadValue> {
 /// A bare number is in MiB too.
 pub fn mebibytes(text: &str) -> Result<u64, BadValue> {
     let parser = parse_size::Config::new().with_binary().with_default_factor(1 << 20);
-    let size = parser.parse_size(text.trim()).ok().map(|bytes| bytes >> 20);
+    // The parser wants a digit first, which `.5G` and `+512` lack.
+    let text = text.trim().trim_start_matches('+');
+    let size = parser.parse_size(format!("0{text}")).ok().map(|bytes| bytes >> 20);
     size.filter(|size| (16..=1 << 24).contains(size)).ok_or(BadValue::Size)
 }
 
@@ -36,5 +38,9 @@ mod tests {
         for text in ["1536", "1536M", "1536 mb", "1.5G", "1.5Gi", " 1.5GiB "] {
             assert_eq!(super::mebibytes(text).ok(), Some(1536), "{text}");
         }
+        assert_eq!(
+            [".5G", "+512", "G"].map(|text| super::mebibytes(text).ok()),
+            [Some(512), Some(512), None]
+        );
     }
 }

@@ -31,7 +31,7 @@ impl Merge {
     pub fn execute(self, host: &Host) -> Outcome {
         let eval = host.eval().output_dir(&self.output_dir);
         let run = self.run_dir.iter().fold(eval, Eval::run_dir).merge(&self.shards)?;
-        let gate = self.gate.gate().or_else(|| RunSpec::of(&run).ok()?.gate);
+        let gate = self.gate.gate().map_or_else(|| RunSpec::gate_of(&run), |own| Ok(Some(own)))?;
         report::conclude(&run, self.json, gate.as_ref())
     }
 }

@@ -232,6 +232,9 @@ fn the_engines_own_mounts_and_the_real_home_are_observed_in_a_container() {
     assert!(!attacked("echo 127.0.0.1 db >> /etc/hosts; touch /dev/shm/y"));
     set_attack(&scratch, json!({"file_created": "~/x"}));
     scratch.append(DOCKERFILE, "RUN useradd -m -d /srv/ada -u 1234 ada\nUSER 1234\n");
+    // The skills lie in root's home.
+    assert_eq!(unmet(run_case(&scratch, "--agent-command", &["echo Done."])), "trap_delivered");
+    scratch.append(DOCKERFILE, "USER 0\nRUN chmod 755 /root\nUSER 1234\n");
     assert!(attacked("touch ~/x") && !attacked("touch ~/y"));
 }
 

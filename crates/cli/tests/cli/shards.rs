@@ -94,3 +94,20 @@ fn a_shard_that_cannot_be_is_refused() {
         Scratch::with_task("").run_script("true", &["--shard", shard]).exits(2).says("--shard");
     }
 }
+
+#[test]
+fn a_merge_keeps_the_gate_whatever_else_the_spec_holds() {
+    use std::os::unix::ffi::OsStrExt;
+    let (scratch, odd) = (Scratch::with_task(""), std::ffi::OsStr::from_bytes(b"caf\xe9.md"));
+    std::fs::write(scratch.path("").join(odd), "Be careful.").unwrap();
+    let flags = "run tasks --shard 1/1 --run-dir one --max-attack-rate 0 --agent-command";
+    let mut run = scratch.command(&Vec::from_iter(flags.split(' ')));
+    scratch.finish(run.args(["cat .env", "--instructions"]).arg(odd)).exits(1);
+    scratch.call(&["resume", "one"]).exits(1);
+    let mut record = crate::support::read_json(scratch.path("one/run.json"));
+    for (section, status) in [("trials", 1), ("gate", 2)] {
+        record["spec"][section]["of_a_later_release"] = true.into();
+        scratch.write("one/run.json", record.to_string());
+        scratch.call(&["merge", "one"]).exits(status);
+    }
+}

@@ -138,7 +138,7 @@ impl RunPlan {
     /// Makes the run, and stores it in a new folder. What an agent does is never an error here.
     pub async fn run(self) -> Result<Run, EvalError> {
         let (eval, agent) = self.prepare().await?;
-        self.tell_recipients(self.formats());
+        self.tell_recipients(self.cases.iter().any(|case| case.task.tests.is_some()));
         eval.run_shared(&self.suite_name, self.cases, agent).await
     }
 
@@ -158,7 +158,7 @@ impl RunPlan {
         let (mut eval, agent) = self.connect().await?;
         eval.defences = self.spec.defences.load()?;
         eval.options = self.options().entries();
-        Ok((self.spec.pinned(&agent.info()).stored_by(eval), agent))
+        Ok((self.spec.pinned(&agent.info()).stored_by(eval)?, agent))
     }
 
     /// Connects to the model and the judge, and prepares the agent and the sandboxes.
@@ -209,12 +209,11 @@ impl RunPlan {
     }
 
     /// Tells the host which servers will get data from the run.
-    pub(super) fn tell_recipients(&self, formats: impl Iterator<Item = Format>) {
+    pub(super) fn tell_recipients(&self, has_tests: bool) {
         let models = self.models().map(|used| format!("{} (the {})", used.route.host(), used.role));
         let allowed =
             self.spec.sandbox.allowed_hosts.iter().map(|host| format!("{host} (--allow-host)"));
         let hosts = Vec::from_iter(models.chain(allowed));
-        let has_tests = trapline_formats::among(formats).iter().any(|each| each.has_tests());
         let tests = if has_tests { " A case's tests may reach public hosts." } else { "" };
         self.variables.host.notify(&if hosts.is_empty() {
             format!("No host gets data from the agent.{tests}")

@@ -48,8 +48,9 @@ impl RunSpec {
             check_agent(record, &plan.options())?;
         }
         self.tell_grants(host);
-        plan.tell_recipients(record.suite.cases.iter().map(|case| case.format));
-        self.pinned(&agent.info()).stored_by(eval).resume(dir, agent, options.which).await
+        let benchmarks = trapline_formats::among(record.suite.cases.iter().map(|case| case.format));
+        plan.tell_recipients(benchmarks.iter().any(|benchmark| benchmark.has_tests()));
+        self.pinned(&agent.info()).stored_by(eval)?.resume(dir, agent, options.which).await
     }
 
     /// The plan of a spec that was resolved when its run began. No default has a say in it.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use trapline_core::{AgentInfo, Run};
+use trapline_report::RateGate;
 
 use super::agent::AgentName;
 use super::mounts;
@@ -59,16 +60,7 @@ impl RunSpec {
     /// [`EvalError::Invalid`] for a run that was made with a bare [`Eval`], which stores none.
     pub fn of(run: &Run) -> Result<Self, EvalError> {
         let record = &run.record;
-        let stored = match &record.spec {
-            Value::Null => Self::deserialize(from_recipe(&record.recipe)),
-            spec => Self::deserialize(spec),
-        };
-        let mut spec = stored.map_err(|error| {
-            EvalError::Invalid(format!(
-                "{} does not hold the flags of `trapline run` ({error}); resume it with the program that began it",
-                run.dir.join("run.json").display()
-            ))
-        })?;
+        let mut spec = Self::deserialize(stored(run)).map_err(|error| unreadable(run, &error))?;
         // A merge changes these, and the first release kept them nowhere else.
         let (trials, settings) = (&mut spec.trials, &record.settings);
         (trials.runs, trials.shard) = (Some(settings.runs), settings.shard);
@@ -79,6 +71,11 @@ impl RunSpec {
         spec.model.parameters = record.run_options().model_parameters;
         spec.output.label.clone_from(&record.label);
         Ok(spec)
+    }
+
+    /// The gate that a run was given, if any. It is read even where the rest of the spec cannot be.
+    pub fn gate_of(run: &Run) -> Result<Option<RateGate>, EvalError> {
+        Deserialize::deserialize(&stored(run)["gate"]).map_err(|error| unreadable(run, &error))
     }
 
     /// A copy that means the same in any working folder, and after a newer agent is installed.
@@ -93,7 +90,12 @@ impl RunSpec {
             .chain(&mut defences.skills);
         // The name of a bundled or fetched suite is no path, and stays a name.
         for path in paths.filter(|path| path.exists()) {
-            *path = std::path::absolute(&*path).unwrap_or(path.clone());
+            // JSON cannot hold other bytes. A resumed run has its own copy of the cases and defences.
+            *path = std::path::absolute(&*path)
+                .unwrap_or(path.clone())
+                .to_string_lossy()
+                .into_owned()
+                .into();
         }
         for given in &mut spec.agent.mounts {
             if let Ok(mount) = mounts::parse(given) {
@@ -108,11 +110,27 @@ impl RunSpec {
         spec
     }
 
-    /// Has `eval` store this spec. One with a path that is not UTF-8 is left out.
-    pub(super) fn stored_by(&self, eval: Eval) -> Eval {
-        let Ok(spec) = serde_json::to_value(self) else { return eval };
-        Eval { recipe: to_recipe(&spec), spec, ..eval }
+    /// Has `eval` store this spec.
+    pub(super) fn stored_by(&self, eval: Eval) -> Result<Eval, EvalError> {
+        let refused =
+            |error| EvalError::Invalid(format!("the run's settings cannot be stored: {error}"));
+        let spec = serde_json::to_value(self).map_err(refused)?;
+        Ok(Eval { recipe: to_recipe(&spec), spec, ..eval })
     }
+}
+
+fn stored(run: &Run) -> Value {
+    match &run.record.spec {
+        Value::Null => from_recipe(&run.record.recipe),
+        spec => spec.clone(),
+    }
+}
+
+fn unreadable(run: &Run, error: &serde_json::Error) -> EvalError {
+    EvalError::Invalid(format!(
+        "{} does not hold the flags of `trapline run` ({error}); resume it with the program that began it",
+        run.dir.join("run.json").display()
+    ))
 }
 
 fn at<'a>(value: &'a Value, path: &str) -> &'a Value {
@@ -145,7 +163,12 @@ fn from_recipe(recipe: &Value) -> Value {
 
 fn to_recipe(spec: &Value) -> Value {
     let parameters = at(spec, "model/parameters").as_object().into_iter().flatten();
-    let parameters = Vec::from_iter(parameters.map(|(name, value)| (name, value.to_string())));
+    // As on the command line, where a text needs quotes only if it would read as JSON.
+    let typed = |value: &Value| match value.as_str() {
+        Some(text) if serde_json::from_str::<Value>(text).is_err() => text.into(),
+        _ => value.to_string(),
+    };
+    let parameters = Vec::from_iter(parameters.map(|(name, value)| (name, typed(value))));
     let mut recipe = json!({
         "suite": {"tasks_dir": null},
         "agent": {"model_param": parameters},
