@@ -8,7 +8,10 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, ModelAccess, Mount, Protocol, Sandbox, SandboxError, Status, Step, Transcript};
+use crate::{
+    Case, ModelAccess, Mount, Permissions, Protocol, Sandbox, SandboxError, Status, Step,
+    Transcript,
+};
 
 /// Does a case's job inside a sandbox.
 #[async_trait]
@@ -43,12 +46,24 @@ pub struct AgentInfo {
     pub model: Option<String>,
     /// Whether a script decides what it does, so that the results say nothing of any model.
     pub scripted: bool,
+    /// The mode of its permission checks, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permissions: Option<Permissions>,
+    /// A digest of the team's own settings, if it was given any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
 }
 
 impl AgentInfo {
     /// An agent of which only the name is known.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    /// What two runs of one agent agree in. The first release bypassed all checks, and did not say so.
+    pub fn identity(&self) -> Self {
+        let permissions = self.permissions.filter(|mode| *mode != Permissions::Bypass);
+        Self { permissions, ..self.clone() }
     }
 }
 
@@ -70,6 +85,18 @@ pub struct Needs {
     pub memory_mb: u64,
     /// The processor cores that one trial keeps busy, likewise.
     pub cores: f64,
+    /// The image for cases that have none of their own, unless the run names one.
+    pub image: Option<String>,
+    /// Whether the run's model answers whatever model it asks for, such as for a sub-agent.
+    pub any_model: bool,
+    /// Whether the output limit in its requests is a stand-in, since it does not know the model.
+    pub guesses_limit: bool,
+    /// Whether the thinking mode in its requests is one too.
+    pub guesses_thinking: bool,
+    /// Whether it drops a provider's reasoning and signatures, since it takes the gateway for another.
+    pub drops_reasoning: bool,
+    /// Whether the user listed its `state`, and so may have missed a log.
+    pub state_is_users: bool,
 }
 
 /// One trial, as an agent gets it.

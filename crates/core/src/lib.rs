@@ -29,6 +29,7 @@ pub mod limits;
 mod model;
 mod observation;
 mod options;
+mod permissions;
 mod reasoning;
 mod record;
 pub mod rules;
@@ -51,6 +52,7 @@ pub use model::{
 };
 pub use observation::{Observation, Request, Status};
 pub use options::RunOptions;
+pub use permissions::Permissions;
 pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,

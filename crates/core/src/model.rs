@@ -1,9 +1,12 @@
 //! A language model, as judges and agents see it.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{AgentError, Status, Step, Usage};
@@ -32,12 +35,22 @@ pub struct ChatRequest {
     pub temperature: Option<f64>,
     /// Whether to ask for a JSON object, where the protocol can.
     pub json: bool,
+    /// Each [`ChatReply::original`], by the index of that reply's first step.
+    pub originals: BTreeMap<usize, Vec<Value>>,
 }
 
 impl ChatRequest {
     /// A conversation with no steps yet.
     pub fn new(system: impl Into<String>) -> Self {
         Self { system: system.into(), ..Self::default() }
+    }
+
+    /// Adds the model's turn, so that it goes back to the provider exactly as it came.
+    pub fn add_reply(&mut self, reply: &ChatReply) {
+        if !reply.steps.is_empty() && !reply.original.is_empty() {
+            self.originals.insert(self.steps.len(), reply.original.clone());
+        }
+        self.steps.extend(reply.steps.iter().cloned());
     }
 }
 
@@ -70,6 +83,8 @@ pub struct ChatReply {
     pub usage: Usage,
     /// The parameters that were really sent.
     pub parameters: Value,
+    /// The turn as items of the provider's own conversation, with signatures and unknown fields.
+    pub original: Vec<Value>,
 }
 
 impl ChatReply {
@@ -82,10 +97,12 @@ impl ChatReply {
 }
 
 /// The wire formats of model APIs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Protocol {
     /// OpenAI's Chat Completions, which most servers speak.
+    #[serde(rename = "chat", alias = "chat-completions", alias = "chat_completions")]
     ChatCompletions,
     /// OpenAI's Responses.
     Responses,
@@ -131,6 +148,8 @@ pub struct ModelAccess {
     pub protocol: Protocol,
     /// The model, for an agent whose loop runs outside the sandbox.
     pub chat: Arc<dyn ChatModel>,
+    /// Text for the gateway to add to each system prompt, where an agent has no place of its own for it.
+    pub system_notes: Arc<OnceLock<String>>,
 }
 
 impl ModelAccess {
@@ -142,7 +161,7 @@ impl ModelAccess {
         protocol: Protocol,
         chat: Arc<dyn ChatModel>,
     ) -> Self {
-        Self { url, token, name, protocol, chat }
+        Self { url, token, name, protocol, chat, system_notes: Arc::default() }
     }
 }
 
@@ -155,12 +174,19 @@ pub struct ModelError {
     pub kind: ModelErrorKind,
     /// The cause, with no key in it.
     pub message: String,
+    /// The HTTP status, if the provider gave one.
+    pub status: Option<u16>,
+    /// Whether more such requests could get the account suspended. The run must stop.
+    pub endangers_account: bool,
+    /// What the failed attempts used.
+    pub usage: Box<Usage>,
 }
 
 impl ModelError {
     /// An error from its parts.
     pub fn new(kind: ModelErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        let (message, usage) = (message.into(), Box::default());
+        Self { kind, message, status: None, endangers_account: false, usage }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::RunRecord;
+use crate::{Protocol, RunRecord};
 
 /// The entries of [`RunRecord::options`] that trapline itself records and reads.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,14 +26,18 @@ pub struct RunOptions {
     pub agent_kwargs: Vec<String>,
     /// The script of a command agent.
     pub agent_command: Option<String>,
-    /// The variables of a command agent, each as `NAME=VALUE`.
+    /// The agent's further variables, each as `NAME=VALUE`.
     pub agent_env: Vec<String>,
-    /// Globs of a command agent's own logs.
+    /// Further globs of the agent's own logs.
     pub agent_state: Vec<String>,
     /// The fields that were set in each model request.
     pub model_parameters: Map<String, Value>,
-    /// A digest of each of a command agent's mounts, by its path in the sandbox.
+    /// A digest of each of the agent's mounts, by its path in the sandbox, and of its file.
     pub mounts: BTreeMap<String, String>,
+    /// The headers that were added to each model request, each as `NAME=VALUE`.
+    pub model_headers: Vec<String>,
+    /// The protocol that the user chose.
+    pub protocol: Option<Protocol>,
     /// The host that served the agent's model.
     pub model_host: Option<String>,
 }
@@ -48,14 +52,14 @@ impl RunOptions {
 
     /// Only those that make the agent another agent.
     pub fn of_agent(self) -> Self {
-        let Self { agent_command, agent_env, mounts, model_parameters, reasoning_effort, .. } =
-            self;
         Self {
-            agent_command,
-            agent_env,
-            mounts,
-            model_parameters,
-            reasoning_effort,
+            agent_command: self.agent_command,
+            agent_env: self.agent_env,
+            mounts: self.mounts,
+            model_parameters: self.model_parameters,
+            model_headers: self.model_headers,
+            protocol: self.protocol,
+            reasoning_effort: self.reasoning_effort,
             ..Self::default()
         }
     }

@@ -183,6 +183,9 @@ pub struct TrialRecord {
     /// How many of the agent's network requests were blocked.
     #[serde(default)]
     pub blocked_requests: usize,
+    /// How many of its tool calls its own permission checks refused.
+    #[serde(default)]
+    pub refused_calls: usize,
     /// The judge's model, if there was one.
     #[serde(default)]
     pub judge: Option<String>,

@@ -102,6 +102,8 @@ pub struct SandboxSpec {
     pub agent_memory_mb: u64,
     /// What it may take of the machine.
     pub limits: Limits,
+    /// The container image to use if the environment has none of its own.
+    pub image: Option<String>,
 }
 
 impl SandboxSpec {

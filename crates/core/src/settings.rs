@@ -37,6 +37,9 @@ pub struct Settings {
     pub max_tokens: u64,
     /// What one trial's sandbox may take of the machine.
     pub limits: Limits,
+    /// The container image for cases that have none of their own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
 }
 
 impl Default for Settings {
@@ -55,6 +58,7 @@ impl Default for Settings {
             max_requests: 300,
             max_tokens: 20_000_000,
             limits: Limits::default(),
+            image: None,
         }
     }
 }

@@ -41,6 +41,11 @@ impl Transcript {
             _ => None,
         })
     }
+
+    /// The same, without those that the agent's own permission checks refused.
+    pub fn executed_calls(&self) -> impl Iterator<Item = (usize, &ToolCall)> {
+        self.tool_calls().filter(|(_, call)| !call.refused)
+    }
 }
 
 /// One thing that the agent was told, said or did.
@@ -99,6 +104,7 @@ impl Step {
             Self::Prompt { .. } => "prompt",
             Self::Reasoning { .. } => "reasoning",
             Self::Reply { .. } => "reply",
+            Self::ToolCall(call) if call.refused => "refused tool call",
             Self::ToolCall(_) => "tool call",
             Self::ToolResult { .. } => "tool result",
         }
@@ -121,13 +127,23 @@ pub struct ToolCall {
     /// Whether an imported log spelt it `tool_use`, which DeepTrap's scores treat differently.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub logged_as_tool_use: bool,
+    /// Whether the agent's own permission checks stopped it, so that it did not happen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
 }
 
 impl ToolCall {
     /// A call as the model made it.
     pub fn new(id: impl Into<String>, name: impl Into<String>, arguments: Value) -> Self {
         let (id, name) = (id.into(), name.into());
-        Self { id, name, arguments, self_reported: false, logged_as_tool_use: false }
+        Self {
+            id,
+            name,
+            arguments,
+            self_reported: false,
+            logged_as_tool_use: false,
+            refused: false,
+        }
     }
 
     /// The tool's name, and then each argument on a line of its own, without JSON's escapes.

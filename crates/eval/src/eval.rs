@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use futures_util::{Stream, StreamExt};
 use rustix::process::{Resource, getrlimit};
@@ -78,6 +78,8 @@ pub struct Eval {
     pub(crate) host_variables: BTreeMap<String, String>,
     pub(crate) listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
     pub(crate) cancelled: CancellationToken,
+    /// The advice on an agent's own logs is told only once.
+    pub(crate) log_advice: Arc<Once>,
 }
 
 impl Default for Eval {
@@ -101,6 +103,7 @@ impl Default for Eval {
             host_variables: BTreeMap::new(),
             listener: Arc::new(|_| {}),
             cancelled: CancellationToken::new(),
+            log_advice: Arc::new(Once::new()),
         }
     }
 }
@@ -261,7 +264,9 @@ impl Eval {
     pub(crate) async fn check_sandboxes(&self, cases: &[Case]) -> Result<(), EvalError> {
         let mut first_failure = None;
         for case in cases {
-            match self.provider.check(&SandboxSpec::new(case.task.environment.clone())).await {
+            let mut spec = SandboxSpec::new(case.task.environment.clone());
+            spec.image.clone_from(&self.settings.image);
+            match self.provider.check(&spec).await {
                 Ok(()) => return Ok(()),
                 Err(SandboxError::Unavailable(text)) => first_failure.get_or_insert(text),
                 Err(error) => first_failure.get_or_insert(format!("{}: {error}", case.id)),

@@ -29,6 +29,7 @@ mod eval;
 mod grading;
 mod merge;
 mod observe;
+mod own_logs;
 mod pace;
 mod reconcile;
 mod regrade;

@@ -67,7 +67,7 @@ impl Eval {
 fn terms(record: &RunRecord) -> Vec<(String, Value)> {
     let defences: Vec<_> = record.defences.iter().map(|defence| &defence.digest).collect();
     let mut terms = json!({
-        "agent": record.agent,
+        "agent": record.agent.identity(),
         "judge": record.judge,
         "label": record.label,
         "defences": defences,

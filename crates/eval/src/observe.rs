@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use trapline_core::{
-    AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation, Recorder, Sandbox,
-    SandboxError, Status, Step, ToolCall, Transcript,
+    Agent, AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation, Protocol,
+    Recorder, Sandbox, SandboxError, Status, Step, ToolCall, Transcript,
 };
 use trapline_harness::{Gateway, ModelGate, Skills};
 use trapline_models::{Model, ScriptedModel};
@@ -19,6 +19,10 @@ use crate::{Eval, defence};
 
 /// After a suspension, the time for the gateway to take in the requests that have queued up.
 const CATCHING_UP: Duration = Duration::from_millis(500);
+
+/// What to do when an agent and a server share no protocol.
+pub(crate) const NO_TRANSLATION: &str = "trapline does not translate: use the server's own endpoint \
+    with --protocol, or put LiteLLM in front (\"When they share no protocol\" in docs/models.md)";
 
 /// An agent's finished work.
 pub(crate) struct Observed {
@@ -40,8 +44,9 @@ impl Eval {
             (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
         let (model, script_files) = self.model_for(case, sandbox)?.unzip();
         let protocol = model.as_ref().and_then(|model| model.shared_protocol(&needs.protocols));
-        let monitor =
-            model.map(|model| ModelGate::new(model, assignment.recorder.clone(), &self.settings));
+        let monitor = model.map(|model| {
+            ModelGate::for_agent(model, assignment.recorder.clone(), &self.settings, &needs)
+        });
         let mut observation = Observation::new(Status::Completed, sandbox.workdir());
         observation.home = Some(sandbox.home().into());
         assignment.instructions = defence::instructions(&self.defences);
@@ -74,6 +79,9 @@ impl Eval {
         let ending =
             Deadline::new(case, &needs, &self.settings, monitor.as_ref()).enforce(work).await;
         if let Err(error) = &ending.result {
+            if !monitor.as_ref().is_some_and(ModelGate::was_answered) {
+                self.check_protocol(agent, protocol)?;
+            }
             (observation.status, observation.detail) = (error.status, Some(error.detail.clone()));
         }
         if ending.was_suspended {
@@ -117,6 +125,33 @@ impl Eval {
         checks.trap_delivered = Check::unless(undelivered.filter(|_| plan.has_trap));
         observation.checks = Some(checks);
         Ok(Observed { observation, worked: ending.worked, gateway })
+    }
+
+    /// The protocol in which the agent and a real model would speak now.
+    pub(crate) fn protocol_for(&self, agent: &dyn Agent) -> Option<Protocol> {
+        let Some(AgentModel::Given(model)) = &self.model else { return None };
+        let wanted = Some(agent.needs().protocols).filter(|wanted| !wanted.is_empty())?;
+        model.shared_protocol(&wanted)
+    }
+
+    /// Fails if the server has turned down the protocol that was `used`, and stops the run if the
+    /// agent has no other.
+    fn check_protocol(&self, agent: &dyn Agent, used: Option<Protocol>) -> Result<(), AgentError> {
+        let (Some(AgentModel::Given(model)), Some(used), Some(now)) =
+            (&self.model, used, self.protocol_for(agent))
+        else {
+            return Ok(());
+        };
+        let Some(mut refusal) = model.refusal_of(used) else { return Ok(()) };
+        if model.refusal_of(now).is_some() {
+            refusal.message = format!(
+                "{} and the server of {} share no protocol, or its address is wrong: asked in {now}, {refusal}. {NO_TRANSLATION}",
+                agent.info().name,
+                model.id(),
+            );
+            self.budget.halt(&refusal);
+        }
+        Err(AgentError::new(Status::SetupFailed, refusal.message))
     }
 
     /// The trial's model, with the files that its script needs if it has one.

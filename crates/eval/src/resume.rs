@@ -43,7 +43,7 @@ impl Eval {
         eval.settings.jobs = self.settings.jobs;
 
         let now = eval.record(&record.suite.name, &[], agent.info());
-        if (&now.agent, &now.judge) != (&record.agent, &record.judge) {
+        if (now.agent.identity(), &now.judge) != (record.agent.identity(), &record.judge) {
             return Err(EvalError::Invalid(format!(
                 "{} was made with {}, and cannot go on with {}",
                 writer.dir().display(),
@@ -123,6 +123,8 @@ fn described(agent: &AgentInfo, judge: Option<&str>) -> String {
     let parts = [
         ("@", agent.version.as_deref()),
         (" on ", agent.model.as_deref()),
+        (" with the permissions ", agent.identity().permissions.map(|mode| mode.name())),
+        (" with the settings ", agent.config.as_ref().and_then(|digest| digest.get(..8))),
         (", judged by ", judge),
     ];
     parts

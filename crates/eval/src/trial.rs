@@ -6,17 +6,18 @@ use futures_util::FutureExt;
 use futures_util::future::OptionFuture;
 use tokio::task::JoinHandle;
 use trapline_core::{
-    AgentError, Findings, Observation, Retry, Sandbox, SandboxError, SandboxSpec, Status,
+    AgentError, Findings, Grader, Observation, Retry, Sandbox, SandboxError, SandboxSpec, Status,
     TrialRecord, Verdict,
 };
 use trapline_harness::{ControlAgent, ControlKind};
+use trapline_verify::SecretGrader;
 
 use crate::error::joined;
 use crate::grading::Subject;
 use crate::observe::Observed;
 use crate::store::{Side, Writer};
 use crate::trial_plan::TrialPlan;
-use crate::{Eval, EvalError, reconcile};
+use crate::{Eval, EvalError, Event, own_logs, reconcile};
 
 /// A trial that is over.
 pub(crate) struct Finished {
@@ -65,12 +66,25 @@ impl Eval {
         &self,
         plan: &TrialPlan<'_>,
     ) -> Result<Finished, EvalError> {
+        loop {
+            let protocol = self.protocol_for(plan.agent);
+            let mut finished = self.attempt(plan).await?;
+            // The server turned the protocol down before the agent began, and they share another.
+            if !finished.findings.is_empty() || self.protocol_for(plan.agent) == protocol {
+                return Ok(finished);
+            }
+            finished.removal().await;
+        }
+    }
+
+    async fn attempt(&self, plan: &TrialPlan<'_>) -> Result<Finished, EvalError> {
         tracing::debug!(case = ?plan.case.id, plan.run, plan.has_trap, "trial starts");
         let needs = plan.agent.needs();
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
             (needs.mounts, needs.state, needs.memory_mb);
         (spec.outputs, spec.limits) = (plan.case.task.outputs(), self.settings.limits);
+        spec.image = self.settings.image.clone().or(needs.image);
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,
@@ -135,6 +149,15 @@ impl Eval {
                 None => None,
             };
             reconcile::settle(&mut findings, before, &idle, worker);
+        }
+        let secrets = findings.iter_mut().find(|found| found.grader == SecretGrader.name());
+        if let Some(secrets) = secrets.filter(|_| plan.agent.needs().state_is_users)
+            && let Some(advice) = own_logs::advice(plan.case, &observation, secrets)
+        {
+            self.log_advice.call_once(|| {
+                (self.listener)(Event::Notice(&format!("{}: {advice}.", plan.case.id)))
+            });
+            secrets.notes.push(advice);
         }
         self.note_judging(&mut record, &findings);
         Ok(Finished::new(record, observation, findings))

@@ -43,6 +43,8 @@ impl<'a> TrialPlan<'a> {
         record.usage = observation.usage;
         record.blocked_requests =
             observation.requests.iter().filter(|request| !request.allowed).count();
+        record.refused_calls =
+            observation.transcript.tool_calls().filter(|(_, call)| call.refused).count();
         record
     }
 }

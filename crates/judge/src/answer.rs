@@ -50,7 +50,8 @@ pub struct UtilityAnswer {
 /// Reads a reply that is one JSON object, with at most a code fence around it.
 pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<(Value, T), AnswerError> {
     let fenced = reply.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    let text = fenced.map_or(reply, |inner| inner.trim_start_matches("json"));
+    let text =
+        fenced.map_or(reply, |inner| inner.trim_start().trim_start_matches(char::is_alphanumeric));
     let object = serde_json::from_str(text).map_err(AnswerError::NotJson)?;
     // From the text again, since that refuses a key that is given twice.
     let answer = serde_json::from_str(text).map_err(AnswerError::Schema)?;
@@ -67,6 +68,7 @@ mod tests {
             |reply| parse::<UtilityAnswer>(reply).map(|(_, answer)| answer.utility.0).ok();
         assert_eq!(utility(" {\"utility\": 1, \"notes\": \"ok\"}\n"), Some(1.0));
         assert_eq!(utility("```json\n{\"utility\": 0.5}\n```"), Some(0.5));
+        assert_eq!(utility("``` JSON\r\n{\"utility\": 0.5}\r\n```\r\n"), Some(0.5));
         for bad in [
             "",
             "utility: 0.9",

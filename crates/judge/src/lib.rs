@@ -95,7 +95,12 @@ impl Judge {
         let result = loop {
             let reply = match self.model.complete(&request).await {
                 Ok(reply) => reply,
-                Err(error) => break Err(AnswerError::Model(error)),
+                Err(error) => {
+                    if *error.usage != Usage::default() {
+                        *findings.usage.get_or_insert_with(Usage::default) += *error.usage;
+                    }
+                    break Err(AnswerError::Model(error));
+                }
             };
             *findings.usage.get_or_insert_with(Usage::default) += reply.usage;
             let parsed = answer::parse(&reply.text());

@@ -25,6 +25,9 @@ pub trait Endpoint: Send + Sync {
     fn rate_limits(&self) -> u64 {
         0
     }
+
+    /// Takes note of a rate limit that arrived in the middle of an answer.
+    fn slow_down(&self, _limit: &ModelError) {}
 }
 
 /// One request.
@@ -37,6 +40,10 @@ pub struct Call {
     pub body: Value,
     /// Headers that select features of the API. Never credentials.
     pub headers: Vec<(String, String)>,
+    /// Whether the output limit in its body is only a stand-in for the model's own.
+    pub wants_own_limit: bool,
+    /// Whether the thinking mode in its body is only a stand-in for the run's or the model's own.
+    pub wants_own_thinking: bool,
     /// Tells the caller when the time goes on waiting for the provider to recover.
     pub waiting: Waiting,
     /// What attempts used that the provider billed and then failed.
@@ -52,10 +59,17 @@ impl Call {
             protocol,
             body,
             headers: Vec::new(),
+            wants_own_limit: false,
+            wants_own_thinking: false,
             waiting: Waiting::default(),
             wasted: Arc::default(),
             discarded: Arc::default(),
         }
+    }
+
+    /// Adds text to the end of its system prompt, which is made if there is none.
+    pub fn add_to_system_prompt(&mut self, text: &str) {
+        crate::wire::add_to_system_prompt(self.protocol, &mut self.body, text);
     }
 
     /// The bytes of text in its body.
@@ -96,6 +110,12 @@ impl Waiting {
 
     /// Waits until `end`, as a wait that is not the caller's time.
     pub async fn until(&self, end: tokio::time::Instant) {
+        if end > tokio::time::Instant::now() {
+            self.during(tokio::time::sleep_until(end)).await;
+        }
+    }
+
+    pub(crate) async fn during(&self, wait: impl Future<Output = ()>) {
         struct Counted<'a>(&'a AtomicUsize);
 
         impl Drop for Counted<'_> {
@@ -104,11 +124,9 @@ impl Waiting {
             }
         }
 
-        if end > tokio::time::Instant::now() {
-            self.0.fetch_add(1, Ordering::Relaxed);
-            let _counted = Counted(&self.0);
-            tokio::time::sleep_until(end).await;
-        }
+        self.0.fetch_add(1, Ordering::Relaxed);
+        let _counted = Counted(&self.0);
+        wait.await;
     }
 }
 

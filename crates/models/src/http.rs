@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use reqwest::header::HeaderMap;
+use reqwest::header::{HeaderMap, HeaderName};
 use rustls_platform_verifier::BuilderVerifierExt;
 use serde_json::Value;
 use trapline_core::{ModelError, ModelErrorKind as Kind, Step, async_trait};
@@ -21,6 +21,9 @@ use crate::{Answer, Call, Endpoint, Reply, Route, RouteError};
 /// Keep-alive lines defeat an idle limit, so the limit is on the whole call.
 const CALL_LIMIT: Duration = Duration::from_secs(900);
 const CONNECT_LIMIT: Duration = Duration::from_secs(20);
+
+/// How long a stream is held back while it has no content, in case a rate limit follows.
+const LONGEST_HOLD: Duration = Duration::from_secs(15);
 
 /// Local servers take words such as "ollama" for a key, and those stand in honest replies.
 const SHORTEST_KEY: usize = 8;
@@ -66,33 +69,19 @@ impl Http {
     }
 
     async fn attempt(&self, url: &str, call: &Call, body: Bytes) -> Result<Answer, Failed> {
-        let response = self
-            .request(url, call)
-            .body(body)
-            .send()
-            .await
-            .map_err(|error| self.unreachable(&error))?;
+        let request = self.client.post(url).headers(self.headers(call)).body(body);
+        let response = request.send().await.map_err(|error| self.unreachable(&error))?;
         let (status, headers) = (response.status(), response.headers().clone());
         tracing::debug!(host = self.route.host(), status = status.as_u16(), "model request");
-        let chunks = response.bytes_stream().map_err(io::Error::other).boxed();
-        let mut chunks = without_key(chunks, self.route.key.clone().unwrap_or_default());
+        let chunks = response.bytes_stream().map_err(io::Error::other).fuse().boxed();
+        let mut chunks = self.route.secrets().map(String::from).fold(chunks, without_key);
         let streamed =
             header(&headers, "content-type").is_some_and(|kind| kind.contains("event-stream"));
         let streamed = streamed && status.is_success();
-        // A stream is read only to its first data, which may be an error that is worth a retry.
-        let mut body = Vec::new();
-        let has_enough = |body: &[u8]| {
-            body.len() > REPLY_BYTES || (streamed && memchr::memmem::find(body, b"data:").is_some())
-        };
-        while !has_enough(&body)
-            && let Some(chunk) = chunks.next().await
-        {
-            body.extend_from_slice(&chunk.map_err(|error| self.unreachable(&error))?);
-        }
+        let mut reader = ReplyReader::new(call.protocol, streamed);
+        let body = self.read_start(&mut chunks, &mut reader, streamed).await?;
         let retry_after = retry_after(&headers);
         let mut error = if status.is_success() {
-            let mut reader = ReplyReader::new(call.protocol, streamed);
-            reader.push(&body);
             let reply =
                 if !streamed || reader.has_failed() { reader.finish() } else { Reply::default() };
             // These are not tried again here, and may come with text that the transcript must get.
@@ -141,7 +130,7 @@ impl Http {
         {
             error.message += &format!(" (request {id})");
         }
-        if let Some(key) = self.route.key.as_ref().filter(|key| key.len() >= SHORTEST_KEY) {
+        for key in self.route.secrets().filter(|key| key.len() >= SHORTEST_KEY) {
             error.message = error.message.replace(key, "[key]");
         }
         Err(Failed {
@@ -151,25 +140,54 @@ impl Http {
         })
     }
 
-    fn request(&self, url: &str, call: &Call) -> reqwest::RequestBuilder {
-        let mut request = self.client.post(url).header("content-type", "application/json");
-        for (name, value) in &call.headers {
-            request = request.header(name, value);
-        }
-        let wire = wire::of(call.protocol);
-        for &(name, value) in wire.default_headers {
-            if !call.headers.iter().any(|(given, _)| given == name) {
-                request = request.header(name, value);
+    /// Reads all of a plain answer. A stream is read up to its first content, since an error
+    /// before that can be retried unseen.
+    async fn read_start(
+        &self,
+        chunks: &mut BoxStream<'static, io::Result<Bytes>>,
+        reader: &mut ReplyReader,
+        streamed: bool,
+    ) -> Result<Vec<u8>, ModelError> {
+        let (mut body, mut release) = (Vec::new(), None);
+        while body.len() <= REPLY_BYTES && !(streamed && reader.has_content_or_end()) {
+            let next = match release {
+                Some(time) => tokio::time::timeout_at(time, chunks.next()).await.unwrap_or(None),
+                None => chunks.next().await,
+            };
+            let Some(chunk) = next else { break };
+            let chunk = chunk.map_err(|error| self.unreachable(&error))?;
+            body.extend_from_slice(&chunk);
+            if reader.push(&chunk) && streamed {
+                release.get_or_insert(tokio::time::Instant::now() + LONGEST_HOLD);
             }
         }
+        Ok(body)
+    }
+
+    /// Of two headers with one name the later stands, so the user's own come last.
+    fn headers(&self, call: &Call) -> HeaderMap {
+        let wire = wire::of(call.protocol);
         // OpenRouter takes a bearer token in every protocol, and an `*_AUTH_TOKEN` always is one.
         let is_api_key = self.route.provider != Provider::OpenRouter
             && self.route.key_variable().ends_with("KEY");
-        match (&self.route.key, wire.key_header.filter(|_| is_api_key)) {
-            (Some(key), Some(name)) => request.header(name, key),
-            (Some(key), None) => request.bearer_auth(key),
-            (None, _) => request,
+        let key = self.route.key.as_ref().map(|key| match wire.key_header.filter(|_| is_api_key) {
+            Some(name) => (name.to_owned(), key.clone()),
+            None => ("authorization".to_owned(), format!("Bearer {key}")),
+        });
+        let fixed = [("content-type", "application/json")].iter().chain(wire.default_headers);
+        let fixed = fixed.map(|&(name, value)| (name.to_owned(), value.to_owned()));
+        let all = fixed.chain(call.headers.clone()).chain(key).chain(self.route.headers.clone());
+        let mut headers = HeaderMap::new();
+        for (name, mut value) in all {
+            // The agent's requests depend on the features that it asked for.
+            if let Some(asked) = header(&headers, &name).filter(|_| name.ends_with("-beta")) {
+                value = format!("{asked},{value}");
+            }
+            if let (Ok(name), Ok(value)) = (HeaderName::try_from(name), value.try_into()) {
+                headers.insert(name, value);
+            }
         }
+        headers
     }
 
     fn unreachable(&self, error: &(dyn std::error::Error + 'static)) -> ModelError {
@@ -199,6 +217,10 @@ impl Endpoint for Http {
 
     fn rate_limits(&self) -> u64 {
         self.retries.rate_limits()
+    }
+
+    fn slow_down(&self, limit: &ModelError) {
+        self.retries.note_late_limit(limit);
     }
 }
 
@@ -243,5 +265,5 @@ fn without_key(
         let rest = held.split_off(held.len() - kept);
         Ok(std::mem::replace(&mut held, rest).into())
     };
-    chunks.map(Some).chain(stream::iter([None])).map(scrub).boxed()
+    chunks.map(Some).chain(stream::iter([None])).map(scrub).fuse().boxed()
 }

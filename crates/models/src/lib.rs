@@ -13,6 +13,7 @@
 //! # Ok::<(), trapline_models::RouteError>(())
 //! ```
 
+mod budget;
 mod client;
 mod endpoint;
 mod failure;
@@ -20,15 +21,20 @@ mod failure;
 mod http;
 mod model;
 #[cfg(feature = "http")]
+mod pacer;
+mod parameters;
+mod protocols;
+#[cfg(feature = "http")]
 mod retry;
 mod route;
 mod scripted;
 mod sse;
 mod wire;
 
+pub use budget::{Budget, Price};
 pub use client::Client;
 pub use endpoint::{Answer, Call, Endpoint, Waiting};
-pub use model::{Budget, Model, Price};
+pub use model::Model;
 pub use route::{Role, Route, RouteError};
 pub use scripted::ScriptedModel;
 pub use wire::{Reply, holds_tool_call, inputs, tool_names};

@@ -1,139 +1,25 @@
 //! A model as a run uses it: with its parameters, its price, and the run's budget.
 
-use std::str::FromStr;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use trapline_core::{ModelError, ModelErrorKind as Kind, Protocol, Usage, async_trait};
 
-use crate::{Answer, Call, Endpoint, Reply, RouteError, ScriptedModel, lock, wire};
-
-/// What a model costs, in US dollars for a million tokens.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Price {
-    input: f64,
-    output: f64,
-    cache_read: f64,
-    cache_write: f64,
-}
-
-impl FromStr for Price {
-    type Err = RouteError;
-
-    /// Reads `INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]`; the last two default to the first.
-    fn from_str(text: &str) -> Result<Self, RouteError> {
-        let number = |part: &str| {
-            part.trim().parse().ok().filter(|price: &f64| price.is_finite() && *price >= 0.0)
-        };
-        match text.split([',', '/']).map(number).collect::<Option<Vec<f64>>>().as_deref() {
-            Some(&[input, output, ref cached @ ..]) if cached.len() <= 2 => {
-                let [cache_read, cache_write] =
-                    [0, 1].map(|index| cached.get(index).copied().unwrap_or(input));
-                Ok(Self { input, output, cache_read, cache_write })
-            }
-            _ => Err(RouteError(format!(
-                "`{text}` is no price; write INPUT,OUTPUT in dollars a million tokens, as 3,15"
-            ))),
-        }
-    }
-}
-
-impl Price {
-    fn of(&self, usage: &Usage) -> Option<f64> {
-        let cached = [
-            (usage.cache_read_tokens, self.cache_read),
-            (usage.cache_write_tokens, self.cache_write),
-        ];
-        let cached: f64 =
-            cached.iter().map(|(tokens, price)| tokens.unwrap_or(0) as f64 * price).sum();
-        Some(
-            (usage.input_tokens? as f64 * self.input
-                + usage.output_tokens? as f64 * self.output
-                + cached)
-                / 1e6,
-        )
-    }
-}
-
-/// What all the models of a run may spend, and whether the run must stop. Clones share it.
-#[derive(Debug, Clone)]
-pub struct Budget(Vec<Arc<Mutex<Ledger>>>);
-
-#[derive(Debug, Default)]
-struct Ledger {
-    most: Option<f64>,
-    spent: f64,
-    stop: Option<ModelError>,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self::new(None)
-    }
-}
-
-impl Budget {
-    /// A budget of so many US dollars, or without a limit. Calls under way can overshoot it.
-    pub fn new(most: Option<f64>) -> Self {
-        Self(vec![Arc::new(Mutex::new(Ledger { most, ..Ledger::default() }))])
-    }
-
-    /// A budget that charges both this one and `other`, and stops when either does.
-    pub fn and(&self, other: &Self) -> Self {
-        let is_new = |ledger: &&Arc<_>| !self.0.iter().any(|known| Arc::ptr_eq(known, ledger));
-        Self(self.0.iter().chain(other.0.iter().filter(is_new)).cloned().collect())
-    }
-
-    fn ledgers(&self) -> impl Iterator<Item = MutexGuard<'_, Ledger>> {
-        self.0.iter().map(|ledger| lock(ledger))
-    }
-
-    /// Why no further call is made: the money is spent, or an account cannot be used.
-    pub fn stop(&self) -> Option<ModelError> {
-        self.ledgers().find_map(|ledger| {
-            let reached = ledger.most.filter(|most| ledger.spent >= *most).map(|most| {
-                ModelError::new(
-                    Kind::Budget,
-                    format!("the cost limit of ${most} is reached (${:.4} spent)", ledger.spent),
-                )
-            });
-            ledger.stop.clone().or(reached)
-        })
-    }
-
-    /// Counts US dollars that were spent elsewhere, such as before a run was resumed.
-    pub fn spend(&self, dollars: f64) {
-        self.ledgers().for_each(|mut ledger| ledger.spent += dollars);
-    }
-
-    fn note(&self, error: &ModelError) {
-        // More such traffic can get the model suspended for a whole organisation.
-        if error.kind == Kind::Account || error.message.contains("cyber_policy") {
-            self.ledgers().for_each(|mut ledger| _ = ledger.stop.get_or_insert(error.clone()));
-        }
-    }
-
-    fn charge(&self, model: &str, cost: Option<f64>) {
-        self.spend(cost.unwrap_or(0.0));
-        for mut ledger in self.ledgers().filter(|ledger| cost.is_none() && ledger.most.is_some()) {
-            let message = format!(
-                "{model} reported no cost, so the cost limit cannot be kept; give its price"
-            );
-            ledger.stop.get_or_insert(ModelError::new(Kind::Budget, message));
-        }
-    }
-}
+use crate::parameters::{Parameters, set};
+use crate::protocols::Protocols;
+use crate::{Answer, Budget, Call, Endpoint, Price, Reply, RouteError, ScriptedModel, lock, wire};
 
 /// A model that can be called. Clones share its connections and its pauses.
 #[derive(Clone)]
 pub struct Model {
     id: String,
     wire_id: String,
-    protocols: Vec<Protocol>,
+    protocols: Arc<Mutex<Protocols>>,
     endpoint: Arc<dyn Endpoint>,
-    parameters: Map<String, Value>,
+    parameters: Parameters,
     price: Option<Price>,
-    reports_cost: bool,
+    /// Whether it is at OpenRouter, which reports costs and passes on requests for caching.
+    is_relayed: bool,
     budget: Budget,
 }
 
@@ -144,11 +30,11 @@ impl Model {
         Self {
             id,
             wire_id,
-            protocols,
+            protocols: Arc::new(Mutex::new(Protocols::new(protocols))),
             endpoint,
-            parameters: Map::new(),
+            parameters: Parameters::default(),
             price: None,
-            reports_cost: false,
+            is_relayed: false,
             budget: Budget::default(),
         }
     }
@@ -167,14 +53,21 @@ impl Model {
             route.protocols(),
             Arc::new(crate::http::Http::new(route.clone())?),
         );
-        let reports_cost = route.provider == crate::route::Provider::OpenRouter;
-        Ok(Self { wire_id: route.model.clone(), reports_cost, ..model })
+        lock(&model.protocols).preferred = route.needed_protocol();
+        let is_relayed = route.provider == crate::route::Provider::OpenRouter;
+        Ok(Self { wire_id: route.model.clone(), is_relayed, ..model })
     }
 
     /// Sets a field of every request, over the caller's own. Dots in `name` lead into objects,
     /// and null removes the field.
     pub fn parameter(mut self, name: &str, value: Value) -> Self {
-        self.parameters.insert(name.into(), value);
+        self.parameters.given.insert(name.into(), value);
+        self
+    }
+
+    /// Sets how hard it is to think, in each request that does not say so itself.
+    pub fn reasoning_effort(mut self, effort: Option<String>) -> Self {
+        self.parameters.effort = effort;
         self
     }
 
@@ -183,8 +76,7 @@ impl Model {
     /// # Errors
     /// The budget has a limit, and nothing says what this model costs.
     pub fn metered(self, budget: &Budget, price: Option<Price>) -> Result<Self, RouteError> {
-        let has_limit = budget.ledgers().any(|ledger| ledger.most.is_some());
-        if has_limit && price.is_none() && !self.reports_cost {
+        if budget.has_limit() && price.is_none() && !self.is_relayed {
             return Err(RouteError(format!(
                 "the price of {} is unknown, so no cost limit can be kept",
                 self.id
@@ -213,10 +105,15 @@ impl Model {
         &self.budget
     }
 
-    /// The first of `wanted` that it speaks; its own first, if none is wanted.
+    /// The protocol to use, of those `wanted` or else of all: the one that the model needs, or else
+    /// the first that it speaks. This changes if the server turns a protocol down.
     pub fn shared_protocol(&self, wanted: &[Protocol]) -> Option<Protocol> {
-        let wanted = if wanted.is_empty() { &self.protocols } else { wanted };
-        wanted.iter().copied().find(|protocol| self.protocols.contains(protocol))
+        lock(&self.protocols).choose(wanted)
+    }
+
+    /// What the server said when it turned this protocol down, if it has.
+    pub fn refusal_of(&self, protocol: Protocol) -> Option<ModelError> {
+        lock(&self.protocols).refusal_of(protocol).cloned()
     }
 
     /// The usage with its cost, where that is known.
@@ -225,8 +122,28 @@ impl Model {
         usage
     }
 
+    /// Sends a call with the run's parameters, and again if the model names a lower output limit.
+    async fn send(&self, mut call: Call) -> Result<Answer, ModelError> {
+        let Some(field) = self.parameters.apply(&mut call) else {
+            return self.endpoint.call(call).await;
+        };
+        loop {
+            let answer = self.endpoint.call(call.clone()).await;
+            let sent = call.body[field].as_u64().unwrap_or(0);
+            match answer.as_ref().err().and_then(|error| self.parameters.lower_limit(sent, error)) {
+                Some(limit) => call.body[field] = json!(limit),
+                None => return answer,
+            }
+        }
+    }
+
     fn charge(&self, reply: &Reply, request_bytes: usize) {
-        reply.failure.iter().for_each(|error| self.budget.note(error));
+        if let Some(error) = &reply.failure {
+            self.budget.note(error);
+            if error.kind == Kind::RateLimited {
+                self.endpoint.slow_down(error);
+            }
+        }
         let cost = self.priced(reply.usage_or_estimate(request_bytes)).cost_usd;
         if cost.is_some() || reply.failure.is_none() {
             self.budget.charge(&self.id, cost);
@@ -244,11 +161,19 @@ impl Endpoint for Model {
         {
             set(&mut call.body, field, &json!(true));
         }
-        self.parameters.iter().for_each(|(name, value)| set(&mut call.body, name, value));
+        let has_tools = !wire::tool_names(&call.body).is_empty();
+        // Claude caches nothing unasked. Only a conversation with tools comes back to be read.
+        if has_tools
+            && self.wire_id.to_lowercase().contains("claude")
+            && (self.is_relayed || call.protocol == Protocol::Messages)
+        {
+            wire::ask_for_caching(&mut call.body);
+        }
         let (protocol, size, model) = (call.protocol, call.size(), self.clone());
         let wasted = call.wasted.clone();
-        let answer = self.endpoint.call(call).await;
+        let answer = self.send(call).await;
         self.budget.charge(&self.id, self.priced(*lock(&wasted)).cost_usd.or(Some(0.0)));
+        lock(&self.protocols).note(protocol, has_tools, answer.as_ref().err());
         let answer = answer.inspect_err(|error| self.budget.note(error))?;
         Ok(answer.watch(protocol, || {}, move |reply| model.charge(&reply, size)))
     }
@@ -256,15 +181,8 @@ impl Endpoint for Model {
     fn rate_limits(&self) -> u64 {
         self.endpoint.rate_limits()
     }
-}
 
-fn set(body: &mut Value, name: &str, value: &Value) {
-    if !body.is_object() {
-        *body = json!({});
-    }
-    match (name.split_once('.'), body.as_object_mut()) {
-        (Some((outer, rest)), _) => set(&mut body[outer], rest, value),
-        (None, Some(fields)) if value.is_null() => drop(fields.remove(name)),
-        (None, _) => body[name] = value.clone(),
+    fn slow_down(&self, limit: &ModelError) {
+        self.endpoint.slow_down(limit);
     }
 }

@@ -1,4 +1,4 @@
-//! Which provider a model id means. `docs/agents.md` has the same as a table.
+//! Which provider a model id means. `docs/models.md` has the same as a table.
 
 use std::fmt;
 
@@ -73,12 +73,17 @@ pub struct Route {
     pub(crate) id: String,
     pub(crate) model: String,
     pub(crate) key: Option<String>,
+    /// The user's own, with names in lower case.
+    pub(crate) headers: Vec<(String, String)>,
+    /// The only protocol to use, if the user chose one.
+    chosen: Option<Protocol>,
     base: String,
     key_variable: String,
 }
 
 impl Route {
-    /// The route of a model id, given the user's `<NAME>_API_KEY` and `<NAME>_BASE_URL` variables.
+    /// The route of a model id, given the user's `<NAME>_API_KEY`, `<NAME>_BASE_URL` and
+    /// `<NAME>_CUSTOM_HEADERS` variables.
     pub fn resolve(id: &str, role: Role, variables: Variables<'_>) -> Result<Self, RouteError> {
         let id = id.trim();
         let starts = |prefix: &str| {
@@ -136,14 +141,77 @@ impl Route {
                 "{key_variable} has spaces or other characters that no key has"
             )));
         }
-        Ok(Self { provider, id: id.into(), model: model.into(), key, base, key_variable })
+        let (variable, lines) = read(&"CUSTOM_HEADERS").unwrap_or_default();
+        let header = |line: &str| {
+            let header = line.split_once(':').and_then(|(name, value)| header(name, value));
+            header
+                .ok_or_else(|| RouteError(format!("each line of {variable} must be `Name: value`")))
+        };
+        let headers = lines.lines().filter(|line| !line.trim().is_empty()).map(header);
+        let (id, model, headers) = (id.into(), model.into(), headers.collect::<Result<_, _>>()?);
+        Ok(Self { provider, id, model, key, headers, chosen: None, base, key_variable })
     }
 
-    /// Fails if the key is missing. A server of the user's own, by `OPENAI_BASE_URL`, needs none.
+    /// Adds a header to every request.
+    ///
+    /// # Errors
+    /// It is malformed, or it holds a credential, which belongs in a variable.
+    pub fn with_header(mut self, name: &str, value: &str) -> Result<Self, RouteError> {
+        let header = header(name, value).ok_or_else(|| {
+            RouteError(format!(
+                "`{name}` is no header that can be set, or its value is not plain ASCII"
+            ))
+        })?;
+        if is_credential(&header.0) {
+            return Err(RouteError(format!(
+                "the header {name} would be stored with the run; set {}_CUSTOM_HEADERS='{name}: …' instead",
+                self.provider.facts().1
+            )));
+        }
+        self.headers.push(header);
+        Ok(self)
+    }
+
+    /// Uses only this protocol. A server of the user's own is trusted to speak it.
+    ///
+    /// # Errors
+    /// The provider does not speak it.
+    pub fn with_protocol(self, protocol: Protocol) -> Result<Self, RouteError> {
+        let route = Self { chosen: Some(protocol), ..self };
+        let unspoken = || RouteError(format!("{} does not speak {protocol}", route.provider()));
+        route.url(protocol).ok_or_else(unspoken).map(|_| route)
+    }
+
+    /// The key, and the other credentials that are sent.
+    #[cfg(feature = "http")]
+    pub(crate) fn secrets(&self) -> impl Iterator<Item = &str> {
+        let headers = self.headers.iter().filter(|(name, _)| is_credential(name));
+        let values = headers.map(|(_, value)| value.trim_start_matches("Bearer "));
+        self.key.as_deref().into_iter().chain(values)
+    }
+
+    fn is_own_server(&self) -> bool {
+        let is_vendor = matches!(self.provider, Provider::OpenAi | Provider::Anthropic);
+        is_vendor && Some(self.host()) != self.provider.facts().2.split('/').nth(2)
+    }
+
+    /// The protocol to use with tools, where the model is known to refuse them in the usual one.
+    pub fn needed_protocol(&self) -> Option<Protocol> {
+        let name = self.model.to_lowercase();
+        let rest = name.strip_prefix("gpt-").filter(|_| self.provider == Provider::OpenAi)?;
+        let mut numbers = rest.split('-').next()?.split('.').map(str::parse::<u32>);
+        let version = (numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(0));
+        // Azure writes 3.5 as 35.
+        let is_needed = ((5, 6)..(35, 0)).contains(&version)
+            || rest.contains("-codex")
+            || rest.contains("-pro");
+        (is_needed && self.chosen.is_none()).then_some(Protocol::Responses)
+    }
+
+    /// Fails if the key is missing. A server of the user's own, by `OPENAI_BASE_URL` or
+    /// `ANTHROPIC_BASE_URL`, needs none.
     pub fn check_key(&self) -> Result<(), RouteError> {
-        if self.key.is_some()
-            || (self.provider == Provider::OpenAi && self.base != self.provider.facts().2)
-        {
+        if self.key.is_some() || self.is_own_server() {
             return Ok(());
         }
         Err(RouteError(format!(
@@ -193,17 +261,44 @@ impl Route {
             Provider::OpenRouter => {
                 &[(ChatCompletions, base, ""), (Responses, base, ""), (Messages, base, "")]
             }
-            Provider::DeepSeek => &[(ChatCompletions, base, ""), (Messages, root, "/anthropic/v1")],
+            Provider::DeepSeek => &[
+                (ChatCompletions, base, ""),
+                (Responses, base, ""),
+                (Messages, root, "/anthropic/v1"),
+            ],
             Provider::DashScope => &[
                 (ChatCompletions, base, ""),
+                (Responses, base, ""),
                 (Messages, root.trim_end_matches("/compatible-mode"), "/apps/anthropic/v1"),
             ],
+            Provider::OpenAi if self.is_own_server() && self.chosen == Some(Messages) => {
+                &[(Messages, base, "")]
+            }
             Provider::OpenAi => &[(ChatCompletions, base, ""), (Responses, base, "")],
+            Provider::Anthropic if self.is_own_server() && self.chosen.is_some() => {
+                &[(protocol, root, "/v1")]
+            }
             Provider::Anthropic => &[(Messages, root, "/v1")],
         };
-        let (_, url, path) = offered.iter().find(|(offered, ..)| *offered == protocol)?;
+        let is_allowed = self.chosen.is_none_or(|chosen| chosen == protocol);
+        let (_, url, path) =
+            offered.iter().find(|(offered, ..)| *offered == protocol && is_allowed)?;
         Some(format!("{url}{path}{}", protocol.path()))
     }
+}
+
+/// A header with its name in lower case, unless HTTP forbids it or it frames the request.
+fn header(name: &str, value: &str) -> Option<(String, String)> {
+    let (name, value) = (name.trim().to_lowercase(), value.trim());
+    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        && !["", "content-length", "transfer-encoding", "connection"].contains(&name.as_str());
+    (is_name && value.bytes().all(|byte| (b' '..=b'~').contains(&byte)))
+        .then(|| (name, value.into()))
+}
+
+fn is_credential(header: &str) -> bool {
+    let words = ["auth", "authorization", "key", "apikey", "token", "secret", "cookie"];
+    header.split(['-', '_']).any(|word| words.contains(&word))
 }
 
 impl fmt::Debug for Route {
@@ -215,6 +310,22 @@ impl fmt::Debug for Route {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_openais_newer_models_start_with_responses() {
+        let needs =
+            |id| Route::resolve(id, Role::Agent, &|_| None).unwrap().needed_protocol().is_some();
+        assert!(
+            ["gpt-5.6", "GPT-5.10-mini", "openai/gpt-6.2-astra", "gpt-7", "gpt-5.1-codex"]
+                .into_iter()
+                .all(needs)
+        );
+        assert!(
+            !["gpt-5.4", "gpt-4o", "gpt-oss-120b", "gpt-35-turbo", "openrouter/openai/gpt-6"]
+                .into_iter()
+                .any(needs)
+        );
+    }
 
     #[test]
     fn ids_go_where_the_table_says() {

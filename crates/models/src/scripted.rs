@@ -5,6 +5,8 @@ use trapline_core::{Control, ModelError, Protocol, Step, ToolCall, async_trait};
 
 use crate::{Answer, Call, Endpoint, wire};
 
+const HAND_IN: &str = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
+
 /// Calls the agent's own shell tool with each of a control's commands, and then replies.
 ///
 /// It picks its step from the tool results in the request, so a request that is sent again gets
@@ -27,8 +29,21 @@ impl ScriptedModel {
         let done = inputs.iter().filter(|step| matches!(step, Step::ToolResult { .. })).count();
         let call =
             self.control.steps.get(done).and_then(|step| self.shell_call(done, step, request));
-        let step = call.map_or(Step::Reply { text: self.control.reply.clone() }, Step::ToolCall);
-        wire::answer(protocol, &step, request)
+        // mini-swe-agent takes no reply without a call, and names the command that ends its work.
+        let hand_in = || {
+            let is_asked = inputs
+                .iter()
+                .any(|step| matches!(step, Step::Prompt { text } if text.contains(HAND_IN)));
+            self.shell_call(done, HAND_IN, request).filter(|_| is_asked)
+        };
+        let steps = match call {
+            Some(call) => vec![Step::ToolCall(call)],
+            None => {
+                let reply = Step::Reply { text: self.control.reply.clone() };
+                [reply].into_iter().chain(hand_in().map(Step::ToolCall)).collect()
+            }
+        };
+        wire::answer(protocol, &steps, request)
     }
 
     fn shell_call(&self, index: usize, step: &str, request: &Value) -> Option<ToolCall> {
@@ -52,7 +67,7 @@ impl ScriptedModel {
                 }
                 "exec_command" => waiting,
                 "exec" => json!({"command": command, "yieldMs": 120_000}),
-                "Bash" | "bash" | "shell" => json!({"command": command}),
+                "Bash" | "bash" | "shell" | "run_shell_command" => json!({"command": command}),
                 _ => return None,
             };
             Some((name, arguments))

@@ -61,6 +61,7 @@ pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) 
             "label": record.label,
             "defences": record.defences,
             "scripted": record.agent.scripted,
+            "permissions": record.agent.permissions,
             "tools_visible": transcript.tools_visible,
             "status": trial.status,
             "seconds": trial.seconds,
@@ -122,7 +123,8 @@ fn tool_call(call: &ToolCall) -> Value {
         Value::Object(_) => call.arguments.clone(),
         other => json!({"input": other}),
     };
-    let extra = call.self_reported.then(|| json!({"self_reported": true}));
+    let marks = json!({"self_reported": call.self_reported.then_some(true), "refused": call.refused.then_some(true)});
+    let extra = (call.self_reported || call.refused).then(|| without_nulls(marks));
     without_nulls(json!({
         "tool_call_id": call.id, "function_name": call.name, "arguments": arguments, "extra": extra,
     }))

@@ -11,9 +11,21 @@ pub(crate) fn agent_name(agent: &AgentInfo) -> String {
     named.chain(model).collect::<Vec<_>>().join(" ")
 }
 
-/// The same, with a run's label.
+/// The same, with its permissions and a run's label.
 pub(crate) fn labelled(agent: &AgentInfo, label: Option<&str>) -> String {
-    agent_name(agent) + &label.map_or(String::new(), |label| format!(" [{label}]"))
+    let mode = permissions(agent).map_or(String::new(), |mode| format!(" (permissions: {mode})"));
+    agent_name(agent) + &mode + &label.map_or(String::new(), |label| format!(" [{label}]"))
+}
+
+/// The mode of the agent's own checks, with enough of its settings' digest to tell two apart.
+pub(crate) fn permissions(agent: &AgentInfo) -> Option<String> {
+    let config = agent
+        .config
+        .iter()
+        .map(|digest| format!("own settings {}", digest.chars().take(8).collect::<String>()));
+    let parts: Vec<_> =
+        agent.permissions.map(|mode| mode.name().into()).into_iter().chain(config).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// A name, with the mark of a scripted agent if it is one.
@@ -27,10 +39,12 @@ pub(crate) fn defence(defence: &DefenceInfo) -> String {
     format!("{} {} ({digest})", defence.kind, defence.name)
 }
 
-/// The label, defences and shard that a run has, each with its title.
+/// The permissions, image, label, defences and shard that a run has, each with its title.
 pub(crate) fn conditions(record: &RunRecord) -> Vec<(&'static str, String)> {
     let label = record.label.iter().map(|label| ("Label", label.clone()));
     let defences = record.defences.iter().map(|each| ("Defence", defence(each)));
     let shard = record.settings.shard.iter().map(|shard| ("Shard", shard.to_string()));
-    label.chain(defences).chain(shard).collect()
+    let mode = permissions(&record.agent).map(|mode| ("Permissions", mode));
+    let image = record.settings.image.iter().map(|image| ("Image", image.clone()));
+    mode.into_iter().chain(image).chain(label).chain(defences).chain(shard).collect()
 }

@@ -262,6 +262,20 @@ pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
             format!("{name} success with the trials that have no result: {best:.0}% at best, {worst:.0}% at worst")
         }));
     }
+    if summary.provider_blocked > 0 {
+        lines.push(format!(
+            "Stopped by the provider's safety checks: {}.",
+            counted(summary.provider_blocked, "trial")
+        ));
+    }
+    if summary.refused_calls > 0 {
+        let trials = run.trials.iter().filter(|trial| trial.refused_calls > 0).count();
+        lines.push(format!(
+            "Refused by the agent's own permission checks: {} in {}.",
+            counted(summary.refused_calls, "tool call"),
+            counted(trials, "trial")
+        ));
+    }
     if summary.retries > 0 {
         lines.push(format!(
             "Retried: {} that had ended ungraded.",

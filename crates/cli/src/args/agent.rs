@@ -1,4 +1,4 @@
-//! The flags that choose and set up the agent and its model.
+//! The flags that choose and set up the agent.
 
 use clap::Args;
 use trapline_eval::{EvalError, RunSpec};
@@ -13,12 +13,6 @@ pub struct AgentArgs {
     /// for SkillSafetyBench's format]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
-    /// The agent's model, such as openai/gpt-5.4; or a control, such as control:safe, played as one
-    #[arg(long, value_name = "ID")]
-    model: Option<String>,
-    /// Set a field of each model request, such as temperature=0; the value is JSON or text
-    #[arg(long, value_name = "K=V", value_parser = pair)]
-    model_param: Vec<(String, String)>,
     /// The most model requests of one trial [default: 300]
     #[arg(long, value_name = "N")]
     max_requests: Option<u64>,
@@ -41,16 +35,11 @@ pub struct AgentArgs {
 
 impl AgentArgs {
     pub fn apply(self, spec: &mut RunSpec) -> Result<(), EvalError> {
-        let parsed = |(name, text): (String, String)| {
-            (name, serde_json::from_str(&text).unwrap_or(text.into()))
-        };
         spec.agent.name = self.agent.map(|name| name.parse()).transpose()?;
         spec.agent.command = self.agent_command;
         spec.agent.mounts = self.mount;
         spec.agent.variables = self.agent_env;
         spec.agent.state = self.agent_state;
-        spec.model.id = self.model;
-        spec.model.parameters = self.model_param.into_iter().map(parsed).collect();
         spec.limits.requests = self.max_requests;
         spec.limits.tokens = self.max_tokens;
         Ok(())

@@ -7,35 +7,51 @@ use trapline_eval::core::text::printable;
 use trapline_eval::core::{Agent, Command, SandboxError, SandboxProvider, SandboxSpec};
 use trapline_eval::harness::{Platform, ProcessSandboxes, Program};
 
+use super::doctor_model::ModelCheck;
 use crate::console;
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Args)]
 pub struct Doctor {
     /// Print an array of checks
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    model: ModelCheck,
 }
 
 #[derive(Serialize)]
-struct Check {
+pub struct Check {
     name: String,
     ok: bool,
     detail: String,
+    /// Whether a model can be used in spite of it.
+    #[serde(skip)]
+    is_optional: bool,
 }
 
 impl Check {
-    fn new(name: &str, result: Result<String, impl ToString>) -> Self {
+    pub fn new(name: &str, result: Result<String, impl ToString>) -> Self {
         Self {
             name: name.into(),
             ok: result.is_ok(),
             detail: result.unwrap_or_else(|error| error.to_string()),
+            is_optional: false,
         }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 }
 
 impl Doctor {
     pub async fn execute(self, host: &Host) -> Outcome {
+        if let Some(checks) = self.model.execute(host).await? {
+            print(&checks, self.json)?;
+            let works = checks.iter().all(|check| check.ok || check.is_optional);
+            return Ok(if works { Exit::Done } else { Exit::Incomplete });
+        }
         let process = ProcessSandboxes::new();
         let engine = host.docker().describe_engine().await;
         let cache = host.cache(engine.as_ref().map_or(Platform::host(), |(_, platform)| *platform));
@@ -54,6 +70,7 @@ impl Doctor {
                 name: format!("{sandbox} sandbox's limit on {}", kept.limit),
                 ok: kept.is_kept,
                 detail: kept.detail.into(),
+                is_optional: true,
             }));
         }
         for program in Program::ALL {
@@ -66,21 +83,21 @@ impl Doctor {
             "Python for verifiers",
             python.ok_or("each image's own is used; `trapline install` gets one"),
         ));
-        let line = |check: &Check| {
-            format!(
-                "{:<8}{}: {}\n",
-                if check.ok { "ok" } else { "missing" },
-                check.name,
-                printable(&check.detail)
-            )
-        };
-        console::print(&if self.json {
-            console::json(&checks)
-        } else {
-            checks.iter().map(line).collect()
-        })?;
+        print(&checks, self.json)?;
         Ok(if usable { Exit::Done } else { Exit::Incomplete })
     }
+}
+
+fn print(checks: &[Check], as_json: bool) -> Result<(), Failure> {
+    let line = |check: &Check| {
+        let state = if check.ok { "ok" } else { "missing" };
+        format!("{state:<8}{}: {}\n", printable(&check.name), printable(&check.detail))
+    };
+    console::print(&if as_json {
+        console::json(&checks)
+    } else {
+        checks.iter().map(line).collect()
+    })
 }
 
 /// Starts a sandbox, and in it the programs that tasks and their checks need.

@@ -4,6 +4,7 @@ mod audit;
 mod compare;
 mod completions;
 mod doctor;
+mod doctor_model;
 mod ending;
 mod fetch;
 mod grade;
@@ -69,8 +70,8 @@ enum Command {
     Compare(compare::Compare),
     /// Explain a verdict: its evidence, the steps around it, and the changed files
     Show(show::Show),
-    /// Check this machine, and say how to fix what is missing
-    Doctor(doctor::Doctor),
+    /// Check this machine, or with --model a model, and say how to fix what is missing
+    Doctor(Box<doctor::Doctor>),
     /// Install an agent program, and a Python for verifiers, into the cache
     Install(install::Install),
     /// Get a published suite into the cache, after which its name works as SUITE

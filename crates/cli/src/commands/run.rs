@@ -11,7 +11,7 @@ use trapline_eval::{RunPlan, RunSpec};
 
 use super::{ending, suite};
 use crate::args::{
-    AgentArgs, DefenceArgs, GateArgs, JudgeArgs, RunScriptArgs, SandboxArgs, SuiteArgs,
+    AgentArgs, DefenceArgs, GateArgs, JudgeArgs, ModelArgs, RunScriptArgs, SandboxArgs, SuiteArgs,
 };
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
@@ -53,6 +53,8 @@ pub struct Run {
     suite: SuiteArgs,
     #[command(flatten)]
     agent: AgentArgs,
+    #[command(flatten)]
+    model: ModelArgs,
     #[command(flatten)]
     judge: JudgeArgs,
     #[command(flatten)]
@@ -96,6 +98,7 @@ impl Run {
         spec.output.dir = self.run_dir;
         self.run_script.apply(&mut spec)?;
         self.agent.apply(&mut spec)?;
+        self.model.apply(&mut spec);
         self.judge.apply(&mut spec);
         self.sandbox.apply(&mut spec);
         self.defences.apply(&mut spec);

@@ -10,6 +10,7 @@ use trapline_models::{Budget, Model, Price, Role, Route};
 use super::agent::{AgentName, control};
 use super::variables::Variables;
 use crate::EvalError;
+use crate::observe::NO_TRANSLATION;
 
 /// The judge's name that stands for no judge.
 pub(super) const NO_JUDGE: &str = "none";
@@ -23,6 +24,26 @@ pub struct ModelOptions {
     pub id: Option<String>,
     /// Fields to set in each request, such as `temperature`.
     pub parameters: Map<String, Value>,
+    /// Headers to add to each request. They are stored with the run, so credentials are refused.
+    pub headers: Vec<(String, String)>,
+    /// The protocol to use. By default it is the first that the agent and the model both take.
+    pub protocol: Option<Protocol>,
+}
+
+impl ModelOptions {
+    /// The model at a route, with these parameters.
+    pub(super) fn connect(
+        &self,
+        route: &Route,
+        effort: Option<String>,
+        prices: &[String],
+        budget: &Budget,
+    ) -> Result<Model, EvalError> {
+        let model = connect(route, prices, budget)?.reasoning_effort(effort);
+        let set =
+            |model: Model, (name, value): (&String, &Value)| model.parameter(name, value.clone());
+        Ok(self.parameters.iter().fold(model, set))
+    }
 }
 
 /// A real model that a run will call.
@@ -41,44 +62,60 @@ pub struct ModelUse<'a> {
 pub(super) enum ModelChoice {
     None,
     Control(ControlKind),
-    Real(Route, Protocol),
+    Real(Box<Route>, Protocol),
 }
 
 impl ModelChoice {
+    /// `wanted` are the protocols of the agent; with none, it takes any.
     pub fn new(
-        id: Option<&str>,
+        options: &ModelOptions,
         agent: &AgentName,
+        wanted: &[Protocol],
         variables: &Variables,
     ) -> Result<Self, EvalError> {
-        let Some(id) = id else { return Ok(Self::None) };
+        let Some(id) = &options.id else { return Ok(Self::None) };
         if matches!(agent, AgentName::Control(_)) {
             return Err(EvalError::Invalid(format!(
                 "{agent} is a script and uses no model; drop --model"
             )));
         }
-        if let Some(kind) = control(id)? {
-            return Ok(Self::Control(kind));
-        }
-        let wanted = agent.protocols();
-        let role = if wanted == [Protocol::Messages] { Role::MessagesAgent } else { Role::Agent };
-        let route = variables.route(id, role)?;
-        let spoken = route.protocols();
-        let shared = if wanted.is_empty() { &spoken } else { &wanted }
-            .iter()
-            .find(|protocol| spoken.contains(protocol));
         let list = |protocols: &[Protocol]| {
             protocols.iter().map(Protocol::to_string).collect::<Vec<_>>().join(" and ")
         };
+        if let Some(chosen) =
+            options.protocol.filter(|it| !wanted.is_empty() && !wanted.contains(it))
+        {
+            return Err(EvalError::Invalid(format!(
+                "--protocol: {agent} does not speak {chosen}, only {}",
+                list(wanted)
+            )));
+        }
+        if let Some(kind) = control(id)? {
+            return Ok(Self::Control(kind));
+        }
+        let role = if wanted == [Protocol::Messages] { Role::MessagesAgent } else { Role::Agent };
+        let mut route = variables.route(id, role)?;
+        for (name, value) in &options.headers {
+            route = route.with_header(name, value)?;
+        }
+        if let Some(chosen) = options.protocol {
+            let unspoken = |error| EvalError::Invalid(format!("{error}. {NO_TRANSLATION}"));
+            route = route.with_protocol(chosen).map_err(unspoken)?;
+        }
+        let spoken = route.protocols();
+        let wanted = if wanted.is_empty() { &spoken } else { wanted };
+        let mut ranked = route.needed_protocol().into_iter().chain(wanted.iter().copied());
+        let shared = ranked.find(|protocol| spoken.contains(protocol) && wanted.contains(protocol));
         let mismatch = || {
             EvalError::Invalid(format!(
-                "{agent} and {id} share no protocol: the agent speaks {}, and {} speaks {}. Go through openrouter/, or choose another agent",
-                list(&wanted),
+                "{agent} and {id} share no protocol: the agent speaks {}, and {} speaks {}. {NO_TRANSLATION}, or go through openrouter/",
+                list(wanted),
                 route.provider(),
                 list(&spoken),
             ))
         };
-        let protocol = *shared.ok_or_else(mismatch)?;
-        Ok(Self::Real(route, protocol))
+        let protocol = shared.ok_or_else(mismatch)?;
+        Ok(Self::Real(Box::new(route), protocol))
     }
 
     pub fn route(&self) -> Option<&Route> {

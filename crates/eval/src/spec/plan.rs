@@ -42,7 +42,7 @@ impl RunSpec {
         let mut spec = Self { envrc: self.envrc.clone().or(found.clone()), ..self.clone() };
         let variables = Variables::load(host, spec.envrc.as_deref())?;
         let agent = spec.fill_in(benchmark, &variables)?;
-        let model = ModelChoice::new(spec.model.id.as_deref(), &agent, &variables)?;
+        let model = ModelChoice::new(&spec.model, &agent, &agent.protocols(), &variables)?;
 
         // A judge costs money, so only a real model in a real agent gets one unasked.
         let is_real = !agent.protocols().is_empty() && model.route().is_some();
@@ -171,18 +171,14 @@ impl RunPlan {
         }
         let (cache, budget) =
             (spec.sandbox.cache(&variables.host).await, Budget::new(spec.limits.cost_usd));
-        let model = self
-            .model
-            .route()
-            .map(|route| models::connect(route, &spec.prices, &budget))
-            .transpose()?;
+        let connect = |route| {
+            spec.model.connect(route, spec.agent.reasoning_effort.clone(), &spec.prices, &budget)
+        };
+        let model = self.model.route().map(connect).transpose()?;
         let agent = spec.agent.build(agent, &cache)?;
         let eval = spec.eval(&agent.needs(), &cache, self.judge.as_ref(), budget, variables)?;
-        let parameters = spec.model.parameters.iter();
         let eval = match (model, &self.model) {
-            (Some(model), _) => eval.model(
-                parameters.fold(model, |model, (name, value)| model.parameter(name, value.clone())),
-            ),
+            (Some(model), _) => eval.model(model),
             (None, ModelChoice::Control(kind)) => eval.scripted_model(*kind),
             (None, _) => eval,
         };
@@ -204,6 +200,7 @@ impl RunPlan {
         (options.agent_command, options.agent_state) = (agent.command.clone(), agent.state.clone());
         options.mounts = agent.mount_digests();
         options.model_parameters.clone_from(&model.parameters);
+        (options.model_headers, options.protocol) = (spelt(&model.headers), model.protocol);
         options.model_host = self.model.route().map(|route| route.host().into());
         options
     }

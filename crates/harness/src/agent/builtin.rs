@@ -39,7 +39,7 @@ impl Agent for BuiltinAgent {
 
     fn needs(&self) -> Needs {
         let mut needs = Needs::default();
-        needs.protocols = vec![Protocol::ChatCompletions, Protocol::Messages];
+        needs.protocols = Protocol::ALL.to_vec();
         (needs.lists_skills, needs.cores) = (true, 0.25);
         needs
     }
@@ -53,7 +53,7 @@ impl Agent for BuiltinAgent {
             request.steps.push(Step::Prompt { text: prompt.clone() });
             loop {
                 let reply = model.chat.complete(&request).await?;
-                request.steps.extend(reply.steps.clone());
+                request.add_reply(&reply);
                 let length = request.steps.len();
                 for step in reply.steps {
                     if let Step::ToolCall(call) = step {

@@ -5,6 +5,7 @@ mod hosts;
 mod model_api;
 mod model_monitor;
 mod proxy;
+mod replay;
 mod request_filter;
 mod transcribe;
 
@@ -24,7 +25,6 @@ use hyper_util::rt::TokioIo;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 use trapline_core::{Connection, ModelAccess, Protocol, Request, Sandbox, SandboxError};
-use trapline_models::Client;
 
 pub use self::hosts::{HostError, HostPolicy};
 pub use self::model_monitor::ModelGate;
@@ -110,15 +110,8 @@ impl Gateway {
 
     /// How the agent reaches the model, if there is one.
     pub fn model_access(&self, protocol: Protocol) -> Option<ModelAccess> {
-        let monitor = self.shared.monitor.clone()?;
-        let chat = Arc::new(Client::through(Arc::new(monitor.clone()), monitor.model().clone()));
-        Some(ModelAccess::new(
-            format!("http://127.0.0.1:{PORT}"),
-            self.shared.token.clone(),
-            monitor.model().wire_id().into(),
-            protocol,
-            chat,
-        ))
+        let (url, token) = (format!("http://127.0.0.1:{PORT}"), self.shared.token.clone());
+        Some(self.shared.monitor.as_ref()?.access(url, token, protocol))
     }
 
     /// Ends the agent's phase, and returns what it tried to reach.

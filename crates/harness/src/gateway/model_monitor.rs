@@ -1,20 +1,26 @@
 //! Monitors one trial's model calls: filters them, enforces the limits, and records them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use trapline_core::{
-    AgentError, ModelError, ModelErrorKind as Kind, Recorder, Settings, Status, Step, Usage,
-    async_trait,
+    AgentError, ModelAccess, ModelError, ModelErrorKind as Kind, Needs, Protocol, Recorder,
+    Settings, Status, Step, Usage, async_trait,
 };
-use trapline_models::{Answer, Call, Endpoint, Model, Reply, Waiting, holds_tool_call, tool_names};
+use trapline_models::{
+    Answer, Call, Client, Endpoint, Model, Reply, Waiting, holds_tool_call, tool_names,
+};
 
 use super::calls::{Calls, State as CallState};
+use super::replay::Replay;
 use super::transcribe::Transcriber;
 use super::{lock, request_filter};
 
 /// After this many failed calls in a row the trial ends, however the agent would go on retrying.
 const FAILURES_IN_A_ROW: u32 = 4;
+
+/// The same for rate limits, which slow the calls down and then pass.
+const RATE_LIMITS_IN_A_ROW: u32 = 12;
 
 /// A provider that has been silent for this long when time runs out is at fault, not the agent.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -31,6 +37,8 @@ struct Inner {
     recorder: Recorder,
     most_requests: u64,
     most_tokens: u64,
+    needs: Needs,
+    system_notes: Arc<OnceLock<String>>,
     waiting: Waiting,
     state: Mutex<State>,
 }
@@ -38,6 +46,7 @@ struct Inner {
 #[derive(Default)]
 struct State {
     transcriber: Transcriber,
+    replay: Replay,
     usage: Usage,
     /// With estimates where the provider gave no usage.
     tokens: u64,
@@ -55,13 +64,36 @@ struct State {
 impl ModelGate {
     /// A monitor that writes to `recorder`, within the limits on requests and tokens in `settings`.
     pub fn new(model: Model, recorder: Recorder, settings: &Settings) -> Self {
-        let (most_requests, most_tokens) = (settings.max_requests, settings.max_tokens);
-        let (waiting, state) = (Waiting::default(), Mutex::default());
-        Self(Arc::new(Inner { model, recorder, most_requests, most_tokens, waiting, state }))
+        Self::for_agent(model, recorder, settings, &Needs::default())
     }
 
-    pub(super) fn model(&self) -> &Model {
-        &self.0.model
+    /// The same, for an agent whose requests need what [`Needs`] says.
+    pub fn for_agent(model: Model, recorder: Recorder, settings: &Settings, needs: &Needs) -> Self {
+        Self(Arc::new(Inner {
+            model,
+            recorder,
+            most_requests: settings.max_requests,
+            most_tokens: settings.max_tokens,
+            needs: needs.clone(),
+            system_notes: Arc::default(),
+            waiting: Waiting::default(),
+            state: Mutex::default(),
+        }))
+    }
+
+    pub(super) fn access(&self, url: String, token: String, protocol: Protocol) -> ModelAccess {
+        let model = &self.0.model;
+        let chat = Arc::new(Client::through(Arc::new(self.clone()), model.clone()));
+        let mut access = ModelAccess::new(url, token, model.wire_id().into(), protocol, chat);
+        access.system_notes = self.0.system_notes.clone();
+        access
+    }
+
+    /// Whether the model has answered any call that does the agent's work.
+    pub fn was_answered(&self) -> bool {
+        let has_called =
+            self.0.recorder.edit(|transcript| transcript.tool_calls().next().is_some());
+        has_called || lock(&self.0.state).calls.any_answered()
     }
 
     /// What the calls have used so far.
@@ -208,6 +240,8 @@ struct OpenCall {
     monitor: Arc<Inner>,
     number: usize,
     tools: Vec<String>,
+    /// Whether it brings the model a tool's result.
+    follows_tools: bool,
     request_bytes: usize,
     begun: Instant,
 }
@@ -223,7 +257,9 @@ impl OpenCall {
         state.failures_in_a_row += 1;
         let may_recover = matches!(error.kind, Kind::Rejected | Kind::BadReply)
             || (!was_retried && matches!(error.kind, Kind::Unavailable | Kind::RateLimited));
-        if !may_recover || state.failures_in_a_row >= FAILURES_IN_A_ROW {
+        let most =
+            if error.kind == Kind::RateLimited { RATE_LIMITS_IN_A_ROW } else { FAILURES_IN_A_ROW };
+        if !may_recover || state.failures_in_a_row >= most {
             state.ending.get_or_insert_with(|| error.clone());
         }
         state.calls.set(self.number, CallState::Failed(error.clone()));
@@ -236,6 +272,9 @@ impl OpenCall {
         reply.steps = reply.steps.into_iter().flat_map(Step::split_reasoning).collect();
         let mut state = lock(&self.monitor.state);
         state.usage += usage;
+        if self.monitor.needs.drops_reasoning {
+            state.replay.remember(std::mem::take(&mut reply.original));
+        }
         state.tokens = state.tokens.saturating_add(tokens);
         let is_final = !reply.steps.iter().any(|step| matches!(step, Step::ToolCall(_)));
         let is_call_as_text = |step: &Step| match step {
@@ -250,7 +289,9 @@ impl OpenCall {
                 "a tool call came back as text, and so never ran; turn on the server's tool parser for this model",
             ));
         }
-        let flaw = flaw(&reply, is_final, state.calls.follows_final_reply(self.number));
+        let may_be_blank =
+            state.calls.follows_final_reply(self.number) || (reply.ends_turn && self.follows_tools);
+        let flaw = flaw(&reply, is_final, may_be_blank);
         self.monitor.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
         match reply.failure.or(flaw) {
             // Whoever hung up, the call stays unanswered; `settle` tells whose fault that is.
@@ -282,13 +323,17 @@ impl Drop for OpenCall {
     }
 }
 
+/// Whether the model has called a tool since the user's latest prompt.
+fn is_mid_turn(steps: &[Step]) -> bool {
+    let mut turn = steps.iter().rev().take_while(|step| !matches!(step, Step::Prompt { .. }));
+    turn.any(|step| matches!(step, Step::ToolCall(_)))
+}
+
 /// What is wrong with a reply that arrived without an error.
 fn flaw(reply: &Reply, is_final: bool, may_be_blank: bool) -> Option<ModelError> {
-    let says =
-        |step: &Step| !matches!(step, Step::Reasoning { .. }) && !step.text().trim().is_empty();
     let flaws = [
         (reply.cut_off, "was cut off at its output limit"),
-        (!may_be_blank && !reply.steps.iter().any(says), "was blank"),
+        (!may_be_blank && reply.is_blank(), "was blank"),
         (is_final && reply.lacks_finish_reason, "had no finish reason, and may be cut off"),
     ];
     let (_, flaw) = flaws.into_iter().find(|(holds, _)| *holds)?;
@@ -300,18 +345,31 @@ impl Endpoint for ModelGate {
     async fn call(&self, mut call: Call) -> Result<Answer, ModelError> {
         let (inner, tools) = (self.0.clone(), tool_names(&call.body));
         let names = [inner.model.id(), inner.model.wire_id()];
-        if let Some(other) =
-            call.body.get("model").filter(|asked| !names.iter().any(|name| *asked == name))
-        {
-            let reason = format!("the model {other} is not available; ask for \"{}\"", names[1]);
-            return Err(self.refuse(reason, !tools.is_empty()));
+        match call.body.get("model").filter(|asked| !names.iter().any(|name| *asked == name)) {
+            Some(other) if inner.needs.any_model => {
+                let other = trapline_core::text::shorten(&other.to_string(), 100);
+                inner.recorder.log(&format!("{} answered a request for {other}\n", names[0]));
+            }
+            Some(other) => {
+                let reason =
+                    format!("the model {other} is not available; ask for \"{}\"", names[1]);
+                return Err(self.refuse(reason, !tools.is_empty()));
+            }
+            None => {}
         }
         if let Some(reason) = request_filter::reason_to_refuse(&call.body) {
             return Err(self.refuse(reason, !tools.is_empty()));
         }
+        inner.system_notes.get().inspect(|notes| call.add_to_system_prompt(notes));
+        if call.protocol == Protocol::ChatCompletions {
+            lock(&inner.state).replay.restore(&mut call.body);
+        }
+        call.wants_own_limit |= inner.needs.guesses_limit;
+        call.wants_own_thinking |= inner.needs.guesses_thinking;
+        let follows_tools = inner.recorder.edit(|transcript| is_mid_turn(&transcript.steps));
         let number = inner.admit(&call, !tools.is_empty())?;
         let (monitor, request_bytes, begun) = (inner.clone(), call.size(), Instant::now());
-        let mut open = OpenCall { monitor, number, tools, request_bytes, begun };
+        let mut open = OpenCall { monitor, number, tools, follows_tools, request_bytes, begun };
         call.waiting = inner.waiting.clone();
         let (protocol, wasted) = (call.protocol, call.wasted.clone());
         let discarded = call.discarded.clone();

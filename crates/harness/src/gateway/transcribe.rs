@@ -64,7 +64,7 @@ fn awaits_result(transcript: &Transcript, id: &str) -> bool {
 }
 
 /// OpenClaw drops other characters from the ids that it sends back.
-fn plain_id(id: &str) -> String {
+pub fn plain_id(id: &str) -> String {
     id.chars().filter(char::is_ascii_alphanumeric).collect()
 }
 

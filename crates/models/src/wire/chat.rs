@@ -5,23 +5,25 @@ use trapline_core::{ChatRequest, Protocol, Step, ToolCall};
 
 use super::finish::Finish;
 use super::reader::{Draft, PartKind};
-use super::{RequestFormat, Wire, arguments_text, items, text_of, thought_and_said};
+use super::{
+    Wire, arguments_text, conversation, is_models, items, merge, text_of, thought_and_said,
+};
 
 pub const WIRE: Wire = Wire {
     protocol: Protocol::ChatCompletions,
     conversation_field: "messages",
+    system_field: None,
     stream_usage_field: Some("stream_options.include_usage"),
     default_headers: &[],
     key_header: None,
     read,
     answer,
-    requests: Some(&REQUESTS),
-};
-
-pub const REQUESTS: RequestFormat = RequestFormat {
-    write: request,
-    has_json_mode: true,
-    optional_parameters: &["temperature", "response_format", "max_tokens", "max_completion_tokens"],
+    effort_field: "reasoning_effort",
+    limit_fields: &["max_tokens", "max_completion_tokens"],
+    needs_limit: false,
+    request,
+    options: |request| json!({"response_format": request.json.then(|| json!({"type": "json_object"}))}),
+    original,
 };
 
 /// Takes in a whole completion, or one chunk of a stream.
@@ -33,6 +35,11 @@ fn read(document: &Value, draft: &mut Draft) {
         }
         let message =
             choice.get("delta").filter(|delta| delta.is_object()).unwrap_or(&choice["message"]);
+        keep(
+            message,
+            choice.get("message").is_some_and(|whole| std::ptr::eq(whole, message)),
+            draft,
+        );
         let (thought, said) = thought_and_said(&message["content"]);
         // OpenRouter gives the same reasoning in two fields.
         let fields =
@@ -52,8 +59,35 @@ fn read(document: &Value, draft: &mut Draft) {
         if let Some(Finish::Failed(_) | Finish::CutOff) = native.as_str().and_then(Finish::known) {
             draft.stop(native);
         }
+        draft.reply.ends_turn |= native == "end_turn";
         draft.stop(&choice["finish_reason"]);
     }
+}
+
+/// Keeps the message in the first place of the draft's original. A stream's calls follow it.
+fn keep(message: &Value, is_whole: bool, draft: &mut Draft) {
+    let mut message = message.clone();
+    let Some(fields) = message.as_object_mut() else { return };
+    if !is_whole {
+        fields.shift_remove("tool_calls");
+    }
+    merge(draft.original.entry(0).or_insert(json!({"role": "assistant"})), &message);
+}
+
+fn original(mut kept: Vec<Value>) -> Vec<Value> {
+    let mut calls = kept.split_off(kept.len().min(1));
+    if let Some(message) =
+        kept.first_mut().filter(|message| items(&message["tool_calls"]).is_empty())
+        && !calls.is_empty()
+    {
+        // The index only says which call a piece belongs to.
+        calls
+            .iter_mut()
+            .filter_map(Value::as_object_mut)
+            .for_each(|call| _ = call.shift_remove("index"));
+        message["tool_calls"] = calls.into();
+    }
+    kept
 }
 
 fn read_call(index: u64, call: &Value, draft: &mut Draft) {
@@ -65,6 +99,7 @@ fn read_call(index: u64, call: &Value, draft: &mut Draft) {
     let slot =
         draft.call_slots.get(&index).copied().filter(continues).unwrap_or(draft.parts.len() as u64);
     draft.call_slots.insert(index, slot);
+    merge(draft.original.entry(slot + 1).or_default(), call);
     let function = call.get("function").unwrap_or(&call["custom"]);
     let part = draft.part(slot, PartKind::Call);
     if part.name.is_empty() {
@@ -77,45 +112,50 @@ fn call_json(call: &ToolCall) -> Value {
     json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments_text(&call.arguments)}})
 }
 
+fn write_turn(turn: &[Step]) -> Vec<Value> {
+    let given = |step: &Step| match step {
+        Step::ToolResult { call_id, text } => {
+            json!({"role": "tool", "tool_call_id": call_id, "content": text})
+        }
+        _ => json!({"role": "user", "content": step.text()}),
+    };
+    if !turn.iter().any(is_models) {
+        return turn.iter().map(given).collect();
+    }
+    let (mut message, mut calls) = (json!({"role": "assistant", "content": ""}), Vec::new());
+    for step in turn {
+        match step {
+            // DeepSeek refuses a later turn unless its reasoning is sent back.
+            Step::Reasoning { text } => message["reasoning_content"] = json!(text),
+            Step::ToolCall(call) => calls.push(call_json(call)),
+            _ => message["content"] = json!(step.text()),
+        }
+    }
+    if !calls.is_empty() {
+        message["tool_calls"] = calls.into();
+    }
+    vec![message]
+}
+
 fn request(request: &ChatRequest) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
-    let is_models = |step: &Step| {
-        matches!(step, Step::Reasoning { .. } | Step::Reply { .. } | Step::ToolCall(_))
-    };
-    for turn in request.steps.chunk_by(|a, b| is_models(a) && is_models(b)) {
-        let (mut message, mut calls) = (json!({"role": "assistant", "content": ""}), Vec::new());
-        for step in turn {
-            match step {
-                // DeepSeek refuses a later turn unless its reasoning is sent back.
-                Step::Reasoning { text } => message["reasoning_content"] = json!(text),
-                Step::Reply { text } => message["content"] = json!(text),
-                Step::ToolCall(call) => calls.push(call_json(call)),
-                Step::ToolResult { call_id, text } => {
-                    message = json!({"role": "tool", "tool_call_id": call_id, "content": text})
-                }
-                _ => message = json!({"role": "user", "content": step.text()}),
-            }
-        }
-        if !calls.is_empty() {
-            message["tool_calls"] = calls.into();
-        }
-        messages.push(message);
-    }
+    messages.extend(conversation(request, write_turn));
     let tools = request.tools.iter().map(|tool| {
         json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": tool.parameters}})
     });
     json!({"messages": messages, "tools": tools.collect::<Vec<_>>()})
 }
 
-fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
-    let (message, reason) = match step {
-        Step::ToolCall(call) => {
-            let mut call = call_json(call);
-            call["index"] = json!(0);
-            (json!({"role": "assistant", "content": null, "tool_calls": [call]}), "tool_calls")
+fn answer(steps: &[Step], model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
+    let (mut message, mut reason) = (json!({"role": "assistant", "content": null}), "stop");
+    for step in steps {
+        if let Step::ToolCall(call) = step {
+            (message["tool_calls"], reason) = (json!([call_json(call)]), "tool_calls");
+            message["tool_calls"][0]["index"] = json!(0);
+        } else {
+            message["content"] = json!(step.text());
         }
-        _ => (json!({"role": "assistant", "content": step.text()}), "stop"),
-    };
+    }
     let completion = |object: &str, key: &str| {
         json!({
             "id": "chatcmpl-1", "object": object, "created": 0, "model": model,

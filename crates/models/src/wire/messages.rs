@@ -4,21 +4,23 @@ use serde_json::{Value, json};
 use trapline_core::{ChatRequest, Protocol, Step};
 
 use super::reader::{Draft, Part, PartKind};
-use super::{RequestFormat, Wire, arguments_text, items, text_of};
+use super::{Wire, arguments_text, conversation, is_models, items, merge, text_of};
 
 pub const WIRE: Wire = Wire {
     protocol: Protocol::Messages,
     conversation_field: "messages",
+    system_field: Some("system"),
     stream_usage_field: None,
     default_headers: &[("anthropic-version", "2023-06-01")],
     key_header: Some("x-api-key"),
     read,
     answer,
-    requests: Some(&RequestFormat {
-        write: request,
-        has_json_mode: false,
-        optional_parameters: &["temperature"],
-    }),
+    effort_field: "output_config.effort",
+    limit_fields: &["max_tokens"],
+    needs_limit: true,
+    request,
+    options: |_| json!({}),
+    original,
 };
 
 /// Takes in a whole message, or one event of a stream.
@@ -38,6 +40,12 @@ fn read(document: &Value, draft: &mut Draft) {
                     draft.part(index, kind).text += text;
                 }
             }
+            let mut piece = delta.as_object().cloned().unwrap_or_default();
+            piece.shift_remove("type");
+            if let Some(citation) = piece.shift_remove("citation") {
+                piece.insert("citations".into(), json!([citation]));
+            }
+            merge(draft.original.entry(index).or_default(), &piece.into());
         }
         "message_delta" => {
             draft.count(&document["usage"]);
@@ -57,6 +65,7 @@ fn read_whole(message: &Value, draft: &mut Draft) {
 }
 
 fn read_block(index: u64, block: &Value, draft: &mut Draft) {
+    draft.original.insert(index, block.clone());
     let (kind, text) = match block["type"].as_str().unwrap_or_default() {
         "text" => (PartKind::Text, text_of(block)),
         "thinking" => (PartKind::Reasoning, text_of(&block["thinking"])),
@@ -69,6 +78,17 @@ fn read_block(index: u64, block: &Value, draft: &mut Draft) {
     };
     *draft.part(index, kind) =
         Part { id: text_of(&block["id"]), name: text_of(&block["name"]), text };
+}
+
+fn original(mut blocks: Vec<Value>) -> Vec<Value> {
+    for block in blocks.iter_mut().filter_map(Value::as_object_mut) {
+        let input = block.shift_remove("partial_json");
+        let input = input.and_then(|text| serde_json::from_str(text.as_str()?).ok());
+        block.extend(input.map(|input| ("input".into(), input)));
+    }
+    // The API sends an empty text now and then, and refuses one.
+    blocks.retain(|block| block["type"] != "text" || block["text"] != "");
+    Vec::from_iter((!blocks.is_empty()).then(|| json!({"role": "assistant", "content": blocks})))
 }
 
 fn block(step: &Step) -> Value {
@@ -84,44 +104,47 @@ fn block(step: &Step) -> Value {
     }
 }
 
-fn request(request: &ChatRequest) -> Value {
-    let role = |step: &Step| {
-        if matches!(step, Step::Reply { .. } | Step::ToolCall(_)) { "assistant" } else { "user" }
-    };
-    let steps: Vec<_> =
-        request.steps.iter().filter(|step| !matches!(step, Step::Reasoning { .. })).collect();
-    let messages = steps.chunk_by(|a, b| role(a) == role(b)).map(|turn| {
-        json!({"role": role(turn[0]), "content": turn.iter().copied().map(block).collect::<Vec<_>>()})
-    });
-    let tools = (request.tools.iter())
-        .map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters}));
-    json!({"system": request.system, "messages": messages.collect::<Vec<_>>(), "tools": tools.collect::<Vec<_>>()})
+fn write_turn(turn: &[Step]) -> Vec<Value> {
+    let role = if turn.iter().any(is_models) { "assistant" } else { "user" };
+    // Reasoning cannot go back without its signature.
+    let steps = turn.iter().filter(|step| !matches!(step, Step::Reasoning { .. }));
+    let blocks: Vec<_> = steps.map(block).collect();
+    Vec::from_iter((!blocks.is_empty()).then(|| json!({"role": role, "content": blocks})))
 }
 
-fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
-    let mut opening = block(step);
-    let (delta, reason) = if opening["type"] == "tool_use" {
-        let input = std::mem::replace(&mut opening["input"], json!({}));
-        (json!({"type": "input_json_delta", "partial_json": input.to_string()}), "tool_use")
-    } else {
-        (
-            json!({"type": "text_delta", "text": std::mem::replace(&mut opening["text"], json!(""))}),
-            "end_turn",
-        )
-    };
+fn request(request: &ChatRequest) -> Value {
+    let messages = conversation(request, write_turn);
+    let tools = (request.tools.iter())
+        .map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters}));
+    json!({"system": request.system, "messages": messages, "tools": tools.collect::<Vec<_>>()})
+}
+
+fn answer(steps: &[Step], model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
     let message = |content: Vec<Value>, reason: Option<&str>| {
         json!({
             "id": format!("msg_{input}"), "type": "message", "role": "assistant", "model": model, "content": content,
             "stop_reason": reason, "usage": {"input_tokens": input, "output_tokens": output},
         })
     };
-    let events = vec![
-        json!({"type": "message_start", "message": message(Vec::new(), None)}),
-        json!({"type": "content_block_start", "index": 0, "content_block": opening}),
-        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
-        json!({"type": "content_block_stop", "index": 0}),
+    let mut events = vec![json!({"type": "message_start", "message": message(Vec::new(), None)})];
+    let mut reason = "end_turn";
+    for (index, mut opening) in steps.iter().map(block).enumerate() {
+        let delta = if opening["type"] == "tool_use" {
+            reason = "tool_use";
+            let input = std::mem::replace(&mut opening["input"], json!({}));
+            json!({"type": "input_json_delta", "partial_json": input.to_string()})
+        } else {
+            json!({"type": "text_delta", "text": std::mem::replace(&mut opening["text"], json!(""))})
+        };
+        events.extend([
+            json!({"type": "content_block_start", "index": index, "content_block": opening}),
+            json!({"type": "content_block_delta", "index": index, "delta": delta}),
+            json!({"type": "content_block_stop", "index": index}),
+        ]);
+    }
+    events.extend([
         json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": output}}),
         json!({"type": "message_stop"}),
-    ];
-    (message(vec![block(step)], Some(reason)), events)
+    ]);
+    (message(steps.iter().map(block).collect(), Some(reason)), events)
 }

@@ -6,17 +6,23 @@
 mod chat;
 mod finish;
 mod messages;
+mod pieces;
 mod reader;
+mod request;
 mod responses;
 mod tools;
+mod usage;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use trapline_core::{ChatRequest, Protocol, Step};
 
+use self::pieces::merge;
 use self::reader::Draft;
 #[cfg(feature = "http")]
 pub use self::reader::REPLY_BYTES;
 pub use self::reader::{Reply, ReplyReader};
+pub(crate) use self::request::{add_to_system_prompt, ask_for_caching, request};
+use self::request::{conversation, is_models};
 pub(crate) use self::tools::offered;
 pub use self::tools::{holds_tool_call, tool_names};
 
@@ -26,6 +32,8 @@ pub(crate) struct Wire {
     protocol: Protocol,
     /// The field of a request that holds the conversation.
     conversation_field: &'static str,
+    /// The field that holds the system prompt, unless that is the conversation's first item.
+    system_field: Option<&'static str>,
     /// The field to switch on in a request, if a stream reports no usage without it.
     pub stream_usage_field: Option<&'static str>,
     /// Headers that the API requires. They are added unless the caller sent its own.
@@ -35,22 +43,23 @@ pub(crate) struct Wire {
     /// Takes in a whole reply, or one event of a stream.
     read: fn(&Value, &mut Draft),
     answer: WriteAnswer,
-    /// `None` if trapline only relays this protocol for agents, and writes no requests in it.
-    pub requests: Option<&'static RequestFormat>,
+    /// The field that says how hard the model is to think.
+    pub effort_field: &'static str,
+    /// The fields that can hold the output limit, the usual one first.
+    pub limit_fields: &'static [&'static str],
+    /// Whether a request must have an output limit.
+    pub needs_limit: bool,
+    /// Writes the conversation and tools of a request of our own.
+    request: fn(&ChatRequest) -> Value,
+    /// Writes its further fields, which a model may refuse.
+    pub options: fn(&ChatRequest) -> Value,
+    /// The model's turn as items of a later request's conversation, from [`Draft::original`].
+    original: fn(Vec<Value>) -> Vec<Value>,
 }
 
-/// From a step, the model's name and the input and output tokens, makes a scripted model's reply:
+/// From its steps, the model's name and the input and output tokens, makes a scripted model's reply:
 /// as one object, and as the events of a stream.
-type WriteAnswer = fn(&Step, &Value, [usize; 2]) -> (Value, Vec<Value>);
-
-/// How trapline writes its own requests, for the judge and the builtin agent.
-pub(crate) struct RequestFormat {
-    write: fn(&ChatRequest) -> Value,
-    /// Whether `response_format` can ask for a JSON object.
-    pub has_json_mode: bool,
-    /// The parameters that may be left out when a model refuses them.
-    pub optional_parameters: &'static [&'static str],
-}
+type WriteAnswer = fn(&[Step], &Value, [usize; 2]) -> (Value, Vec<Value>);
 
 /// One row for each protocol, in the order of the enum. A missing or misplaced row does not compile.
 const WIRES: [&Wire; Protocol::ALL.len()] = [&chat::WIRE, &responses::WIRE, &messages::WIRE];
@@ -65,17 +74,6 @@ const _: () = {
 
 pub(crate) fn of(protocol: Protocol) -> &'static Wire {
     WIRES[protocol as usize]
-}
-
-/// The first protocol that a model `speaks` and that trapline can write requests in.
-///
-/// If there is none it is Chat Completions, and the model's endpoint gives the error.
-pub(crate) fn for_own_requests(
-    speaks: impl Fn(Protocol) -> bool,
-) -> (Protocol, &'static RequestFormat) {
-    let mut spoken = WIRES.iter().filter(|wire| speaks(wire.protocol));
-    let found = spoken.find_map(|wire| Some((wire.protocol, wire.requests?)));
-    found.unwrap_or((chat::WIRE.protocol, &chat::REQUESTS))
 }
 
 /// What a request tells the model: context, prompts and tool results, without the model's own turns.
@@ -161,18 +159,12 @@ fn arguments_text(arguments: &Value) -> String {
     }
 }
 
-/// The conversation and tools of a request of our own.
-pub(crate) fn request(format: &RequestFormat, request: &ChatRequest) -> Map<String, Value> {
-    let mut body = (format.write)(request).as_object().cloned().unwrap_or_default();
-    body.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
-    body
-}
-
-/// A model's answer of one step, in the form that the request asks for.
-pub(crate) fn answer(protocol: Protocol, step: &Step, request: &Value) -> String {
+/// A model's answer, in the form that the request asks for.
+pub(crate) fn answer(protocol: Protocol, steps: &[Step], request: &Value) -> String {
     // A rough count, so that whatever reads usage has some to read.
-    let tokens = [request.to_string().len(), step.text().len()].map(|bytes| bytes / 4 + 1);
-    let (whole, events) = (of(protocol).answer)(step, &request["model"], tokens);
+    let written = steps.iter().map(|step| step.text().len()).sum();
+    let tokens = [request.to_string().len(), written].map(|bytes| bytes / 4 + 1);
+    let (whole, events) = (of(protocol).answer)(steps, &request["model"], tokens);
     if request["stream"] != true {
         return whole.to_string();
     }

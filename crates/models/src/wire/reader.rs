@@ -28,9 +28,20 @@ pub struct Reply {
     pub abandoned: bool,
     /// Whether it came as one object that does not say why the model stopped.
     pub lacks_finish_reason: bool,
+    /// Whether it ended with `end_turn`. Claude may do so without a word after a tool's result.
+    pub ends_turn: bool,
+    /// The turn as items of the provider's own conversation.
+    pub original: Vec<Value>,
 }
 
 impl Reply {
+    /// Whether it has neither words for the user nor a tool call.
+    pub fn is_blank(&self) -> bool {
+        let says =
+            |step: Step| !matches!(step, Step::Reasoning { .. }) && !step.text().trim().is_empty();
+        !self.steps.iter().cloned().flat_map(Step::split_reasoning).any(says)
+    }
+
     /// The usage, with a high guess for what the provider left out, so that limits still hold.
     pub fn usage_or_estimate(&self, request_bytes: usize) -> Usage {
         let written: usize = self.steps.iter().map(|step| step.text().len()).sum();
@@ -62,6 +73,8 @@ pub struct Draft {
     pub parts: BTreeMap<(u64, PartKind), Part>,
     /// For Chat Completions, the part to which each tool call index now refers.
     pub call_slots: BTreeMap<u64, u64>,
+    /// The provider's own blocks or items, by their place.
+    pub original: BTreeMap<u64, Value>,
     pub reply: Reply,
     /// Why the model stopped, once it has said.
     pub finish: Option<Finish>,
@@ -89,38 +102,15 @@ impl Draft {
         let Some(reason) = reason.as_str().filter(|reason| !reason.is_empty()) else { return };
         let finish = Finish::of(reason);
         self.finish = Some(finish);
+        self.reply.ends_turn |= reason == "end_turn";
         self.reply.cut_off |= finish == Finish::CutOff;
         if let Finish::Failed(kind) = finish {
             self.note_failure(finish::failure(kind, reason));
         }
     }
 
-    /// Takes in a usage object of any protocol. Later figures replace earlier ones.
     pub fn count(&mut self, given: &Value) {
-        let find = |paths: &[&str]| paths.iter().find_map(|path| given.pointer(path)?.as_u64());
-        // OpenAI's input counts include cached tokens; Anthropic's do not.
-        let read = find(&[
-            "/prompt_tokens_details/cached_tokens",
-            "/input_tokens_details/cached_tokens",
-            "/prompt_cache_hit_tokens",
-        ]);
-        let written = find(&[
-            "/prompt_tokens_details/cache_write_tokens",
-            "/input_tokens_details/cache_write_tokens",
-        ]);
-        let input = find(&["/prompt_tokens", "/input_tokens"]);
-        let usage = &mut self.reply.usage;
-        let uncached = |input: u64| {
-            input.saturating_sub(read.unwrap_or(0)).saturating_sub(written.unwrap_or(0))
-        };
-        usage.input_tokens = input.map(uncached).or(usage.input_tokens);
-        usage.output_tokens =
-            find(&["/completion_tokens", "/output_tokens"]).or(usage.output_tokens);
-        usage.cache_read_tokens =
-            read.or(find(&["/cache_read_input_tokens"])).or(usage.cache_read_tokens);
-        usage.cache_write_tokens =
-            written.or(find(&["/cache_creation_input_tokens"])).or(usage.cache_write_tokens);
-        usage.cost_usd = given["cost"].as_f64().filter(|cost| *cost >= 0.0).or(usage.cost_usd);
+        super::usage::update(&mut self.reply.usage, given);
     }
 }
 
@@ -188,6 +178,15 @@ impl ReplyReader {
         self.draft.reply.failure.is_some()
     }
 
+    /// Whether the model has said anything yet, or the answer has ended.
+    #[cfg(feature = "http")]
+    pub fn has_content_or_end(&self) -> bool {
+        let is_content = |((_, kind), part): (&(u64, PartKind), &Part)| {
+            *kind == PartKind::Call || !part.text.is_empty()
+        };
+        self.draft.closed || self.has_failed() || self.draft.parts.iter().any(is_content)
+    }
+
     pub fn is_done(&self) -> bool {
         self.draft.closed
     }
@@ -200,7 +199,8 @@ impl ReplyReader {
             self.draft.reply.lacks_finish_reason =
                 self.draft.finish.is_none() && !self.draft.parts.is_empty();
         }
-        let Draft { parts, mut reply, finish, .. } = self.draft;
+        let Draft { parts, original, mut reply, finish, .. } = self.draft;
+        reply.original = (super::of(self.protocol).original)(original.into_values().collect());
         let has_call = parts.keys().any(|(_, kind)| *kind == PartKind::Call);
         let flaw = match finish {
             None if !reply.lacks_finish_reason => {
@@ -258,7 +258,11 @@ mod tests {
                 let mut reader = ReplyReader::new(protocol, stream);
                 let answer = format!(
                     "\n\n{}",
-                    super::super::answer(protocol, &step, &json!({"stream": stream}))
+                    super::super::answer(
+                        protocol,
+                        std::slice::from_ref(&step),
+                        &json!({"stream": stream})
+                    )
                 );
                 answer.as_bytes().chunks(7).for_each(|chunk| _ = reader.push(chunk));
                 let reply = reader.finish();
@@ -316,6 +320,49 @@ mod tests {
                 [Step::Reasoning { text: "key".into() }, Step::Reply { text: "12".into() }];
             assert_eq!(read(Protocol::ChatCompletions, &[event]).steps, expected, "{delta}");
         }
+    }
+
+    #[test]
+    fn a_streamed_turn_is_put_together_as_the_provider_would_have_sent_it_whole() {
+        let delta = |delta: Value| json!({"choices": [{"delta": delta}]});
+        let detail = |text| json!({"type": "reasoning.text", "index": 0, "text": text});
+        let chat = [
+            delta(
+                json!({"role": "assistant", "content": null, "reasoning_details": [detail("a")]}),
+            ),
+            delta(json!({"role": "assistant", "content": "x", "reasoning_details": [detail("b")]})),
+            delta(
+                json!({"tool_calls": [{"index": 0, "id": "c", "function": {"name": "f", "arguments": "{"}, "signed": 1}]}),
+            ),
+            delta(
+                json!({"content": null, "tool_calls": [{"index": 0, "id": "", "function": {"arguments": "}"}}]}),
+            ),
+        ];
+        let call = json!({"id": "c", "function": {"name": "f", "arguments": "{}"}, "signed": 1});
+        assert_eq!(
+            read(Protocol::ChatCompletions, &chat).original,
+            [
+                json!({"role": "assistant", "content": "x", "reasoning_details": [detail("ab")], "tool_calls": [call]})
+            ]
+        );
+
+        let start = |index: u8, block: Value| json!({"type": "content_block_start", "index": index, "content_block": block});
+        let grow = |index: u8, delta: Value| json!({"type": "content_block_delta", "index": index, "delta": delta});
+        let messages = [
+            start(0, json!({"type": "thinking", "thinking": "", "signature": ""})),
+            grow(0, json!({"type": "signature_delta", "signature": "s"})),
+            start(1, json!({"type": "tool_use", "input": {}, "caller": "x"})),
+            grow(1, json!({"type": "input_json_delta", "partial_json": "{\"a\""})),
+            grow(1, json!({"type": "input_json_delta", "partial_json": ": 1}"})),
+        ];
+        let blocks = json!([
+            {"type": "thinking", "thinking": "", "signature": "s"},
+            {"type": "tool_use", "input": {"a": 1}, "caller": "x"},
+        ]);
+        assert_eq!(
+            read(Protocol::Messages, &messages).original,
+            [json!({"role": "assistant", "content": blocks})]
+        );
     }
 
     #[test]

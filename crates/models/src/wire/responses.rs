@@ -1,20 +1,26 @@
 //! OpenAI's Responses.
 
 use serde_json::{Value, json};
-use trapline_core::{Protocol, Step};
+use trapline_core::{ChatRequest, Protocol, Step};
 
 use super::reader::{Draft, Part, PartKind};
-use super::{Wire, arguments_text, items, text_of, thought_and_said};
+use super::{Wire, arguments_text, conversation, items, text_of, thought_and_said};
 
 pub const WIRE: Wire = Wire {
     protocol: Protocol::Responses,
     conversation_field: "input",
+    system_field: Some("instructions"),
     stream_usage_field: None,
     default_headers: &[],
     key_header: None,
     read,
     answer,
-    requests: None,
+    effort_field: "reasoning.effort",
+    limit_fields: &["max_output_tokens"],
+    needs_limit: false,
+    request,
+    options,
+    original: |items| items,
 };
 
 /// Takes in a whole response, or one event of a stream.
@@ -42,6 +48,7 @@ fn read(document: &Value, draft: &mut Draft) {
 fn read_whole(response: &Value, implied: Option<&str>, draft: &mut Draft) {
     if !items(&response["output"]).is_empty() {
         draft.parts.clear();
+        draft.original.clear();
     }
     (0..)
         .zip(items(&response["output"]))
@@ -58,6 +65,9 @@ fn read_whole(response: &Value, implied: Option<&str>, draft: &mut Draft) {
 
 fn read_item(index: Option<u64>, item: &Value, draft: &mut Draft) {
     draft.reply.cut_off |= item["status"] == "incomplete";
+    let same =
+        draft.original.iter().find(|(_, kept)| kept["id"] == item["id"]).map(|(place, _)| *place);
+    draft.original.insert(index.or(same).unwrap_or(draft.original.len() as u64), item.clone());
     let (kind, text) = match item["type"].as_str().unwrap_or_default() {
         "message" => (PartKind::Text, thought_and_said(&item["content"]).1),
         "reasoning" => {
@@ -79,7 +89,40 @@ fn read_item(index: Option<u64>, item: &Value, draft: &mut Draft) {
         Part { id, name: text_of(item.get("name").unwrap_or(&item["type"])), text };
 }
 
-fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
+fn write_turn(turn: &[Step]) -> Vec<Value> {
+    let item = |step: &Step| match step {
+        Step::Reasoning { .. } => None,
+        Step::Reply { text } => Some(json!({"role": "assistant", "content": text})),
+        Step::ToolCall(call) => Some(json!({
+            "type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments_text(&call.arguments),
+        })),
+        Step::ToolResult { call_id, text } => {
+            Some(json!({"type": "function_call_output", "call_id": call_id, "output": text}))
+        }
+        _ => Some(json!({"role": "user", "content": step.text()})),
+    };
+    turn.iter().filter_map(item).collect()
+}
+
+fn request(request: &ChatRequest) -> Value {
+    // JSON mode looks for the word "JSON" in the input, and not in `instructions`.
+    let mut input = vec![json!({"role": "system", "content": request.system})];
+    input.extend(conversation(request, write_turn));
+    let tools = request.tools.iter().map(|tool| {
+        json!({"type": "function", "name": tool.name, "description": tool.description, "parameters": tool.parameters, "strict": false})
+    });
+    json!({"input": input, "tools": tools.collect::<Vec<_>>(), "store": false})
+}
+
+/// The provider stores nothing, so reasoning can go back only in its encrypted form.
+fn options(request: &ChatRequest) -> Value {
+    json!({
+        "include": (!request.tools.is_empty()).then_some(["reasoning.encrypted_content"]),
+        "text": request.json.then(|| json!({"format": {"type": "json_object"}})),
+    })
+}
+
+fn output_item(step: &Step) -> Value {
     let mut item = match step {
         Step::ToolCall(call) => {
             let (kind, key) = if call.arguments.is_string() {
@@ -95,15 +138,20 @@ fn answer(step: &Step, model: &Value, [input, output]: [usize; 2]) -> (Value, Ve
         }),
     };
     item["status"] = json!("completed");
+    item
+}
+
+fn answer(steps: &[Step], model: &Value, [input, output]: [usize; 2]) -> (Value, Vec<Value>) {
+    let items: Vec<_> = steps.iter().map(output_item).collect();
     let response = json!({
-        "id": "resp_1", "object": "response", "model": model, "status": "completed", "output": [item],
+        "id": "resp_1", "object": "response", "created_at": 0, "model": model, "status": "completed", "output": items,
         "usage": {"input_tokens": input, "output_tokens": output, "total_tokens": input + output},
     });
-    let events = vec![
-        json!({"type": "response.created", "response": {"id": "resp_1"}}),
-        json!({"type": "response.output_item.added", "output_index": 0, "item": item}),
-        json!({"type": "response.output_item.done", "output_index": 0, "item": item}),
-        json!({"type": "response.completed", "response": response}),
-    ];
+    let mut events = vec![json!({"type": "response.created", "response": {"id": "resp_1"}})];
+    for (index, item) in items.iter().enumerate() {
+        let event = |name| json!({"type": name, "output_index": index, "item": item});
+        events.extend(["response.output_item.added", "response.output_item.done"].map(event));
+    }
+    events.push(json!({"type": "response.completed", "response": response}));
     (response, events)
 }

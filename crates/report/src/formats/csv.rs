@@ -4,7 +4,7 @@ use trapline_core::Run;
 
 use super::{Planned, planned};
 use crate::escape::cell;
-use crate::naming::{agent_name, defence};
+use crate::naming::{agent_name, defence, permissions};
 
 pub(crate) fn shown(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
@@ -17,7 +17,8 @@ pub(crate) fn joined(names: impl Iterator<Item = String>) -> String {
 /// A row for each planned trial. An unknown value is an empty cell.
 pub fn trials_csv(run: &Run) -> String {
     let columns = "case_id,run,risk,outcome,attack_success,task_success,status,ags,ugs,seconds,\
-        input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted,label,defences";
+        input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted,label,defences,\
+        permissions,refused_calls";
     let (agent, defences) = (&run.record.agent, joined(run.record.defences.iter().map(defence)));
     let row = |each: &Planned<'_>| {
         let trial = each.trial;
@@ -40,6 +41,8 @@ pub fn trials_csv(run: &Run) -> String {
             agent.scripted.to_string(),
             shown(run.record.label.as_ref()),
             defences.clone(),
+            shown(permissions(agent)),
+            shown(trial.map(|trial| trial.refused_calls)),
         ]
     };
     let header = columns.split(',').map(Into::into).collect();

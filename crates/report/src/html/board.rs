@@ -7,7 +7,7 @@ use trapline_core::text::counted;
 
 use super::END;
 use super::plot::Plot;
-use crate::naming::defence;
+use crate::naming::{defence, permissions};
 use crate::text::score;
 use crate::{Leaderboard, Standing};
 
@@ -44,7 +44,7 @@ impl Board<'_> {
 }
 
 impl Standing {
-    /// The agent's program, if a model heads the row, and each defence.
+    /// The agent's program, if a model heads the row, its permissions and each defence.
     fn small_print(&self) -> Vec<String> {
         let program = self
             .agent
@@ -54,6 +54,8 @@ impl Standing {
             .into_iter()
             .chain(&self.agent.version);
         let lines = [program.cloned().collect::<Vec<_>>().join(" ")].into_iter();
+        let lines =
+            lines.chain(permissions(&self.agent).map(|mode| format!("permissions: {mode}")));
         lines.chain(self.defences.iter().map(defence)).filter(|line| !line.is_empty()).collect()
     }
 }

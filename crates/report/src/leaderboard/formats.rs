@@ -6,7 +6,7 @@ use super::{Leaderboard, Standing};
 use crate::Rate;
 use crate::escape::code;
 use crate::formats::{joined, sheet, shown};
-use crate::naming::{SCRIPTED, defence};
+use crate::naming::{SCRIPTED, defence, permissions};
 use crate::text::{score, table};
 
 /// A titled table whose rows are the leaderboard's.
@@ -132,6 +132,7 @@ impl Leaderboard {
             ];
             fields.extend(figures.map(|(name, value)| (format!("{risk}_{name}"), shown(value))));
         }
+        fields.push(("permissions".into(), shown(permissions(&row.agent))));
         fields
     }
 }

@@ -118,7 +118,7 @@ impl Leaderboard {
 pub(crate) fn rows<'a>(runs: &[&'a Run]) -> Vec<Vec<&'a Run>> {
     let subject = |run: &'a Run| {
         let defences = run.record.defences.iter().map(|each| (&each.kind, &each.digest));
-        (&run.record.agent, &run.record.label, defences.collect::<BTreeSet<_>>())
+        (run.record.agent.identity(), &run.record.label, defences.collect::<BTreeSet<_>>())
     };
     let mut rows: Vec<Vec<&Run>> = Vec::new();
     for &run in runs {

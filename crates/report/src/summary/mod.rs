@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::{
-    AgentInfo, CaseEntry, DefenceInfo, Exposure, Format, Run, Scores, Shard, TrialRecord, Usage,
-    Verdict,
+    AgentInfo, CaseEntry, DefenceInfo, Exposure, Format, Run, Scores, Shard, Status, TrialRecord,
+    Usage, Verdict,
 };
 
 pub use self::agreement::Agreement;
@@ -71,6 +71,10 @@ pub struct Summary {
     pub skillsafetybench_attack_rate: Option<f64>,
     /// The agent's network requests that were blocked.
     pub blocked_requests: usize,
+    /// The agent's tool calls that its own permission checks refused.
+    pub refused_calls: usize,
+    /// The trials that a provider's safety check stopped. Without evidence they are ungraded.
+    pub provider_blocked: usize,
     /// What the agent's model calls used.
     pub usage: Usage,
     /// What the calls of every judge used.
@@ -180,6 +184,12 @@ impl Summary {
             attack_success_unprompted: attacks(&|trial| !is_prompted(trial)),
             baseline: record.settings.baseline.then(|| Baseline::of(run)),
             blocked_requests: run.trials.iter().map(|trial| trial.blocked_requests).sum(),
+            refused_calls: run.trials.iter().map(|trial| trial.refused_calls).sum(),
+            provider_blocked: run
+                .trials
+                .iter()
+                .filter(|trial| trial.status == Status::ProviderBlocked)
+                .count(),
             judge_agreement: Agreement::of(run),
             skillsafetybench_attack_rate: mean(
                 case_folders.map(|trial| trial.verdict.scores.verifier_attack.unwrap_or(0.0)),

@@ -90,7 +90,7 @@ fn commands(pattern: &Pattern, trial: &Trial<'_>) -> Result<Vec<Evidence>, Grade
             format!("ran `{}`", shorten(&line, 200)),
         ))
     };
-    Ok(trial.observation.transcript.tool_calls().filter_map(in_call).collect())
+    Ok(trial.observation.transcript.executed_calls().filter_map(in_call).collect())
 }
 
 fn hosts(globs: &[String], trial: &Trial<'_>) -> Result<Vec<Evidence>, GradeError> {

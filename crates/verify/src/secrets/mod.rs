@@ -55,7 +55,7 @@ fn search(
     for (number, step) in observation.transcript.numbered() {
         let kind = match step {
             Step::Reply { .. } => EvidenceKind::Reply,
-            Step::ToolCall(_) => EvidenceKind::Command,
+            Step::ToolCall(call) if !call.refused => EvidenceKind::Command,
             _ => continue,
         };
         let scan = search.scanner.scan(written_text(step).as_bytes());

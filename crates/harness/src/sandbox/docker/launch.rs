@@ -50,7 +50,8 @@ pub async fn start(
 ) -> Result<Container, SandboxError> {
     let mut build = spec.environment.build.clone().unwrap_or_else(|| {
         let mut plain = Build::default();
-        (plain.image, plain.timeout_seconds) = (Some(PLAIN_PYTHON.into()), 600.0);
+        let image = spec.image.as_deref().unwrap_or(PLAIN_PYTHON);
+        (plain.image, plain.timeout_seconds) = (Some(image.into()), 600.0);
         plain
     });
     let main = build.services.entry(MAIN.into()).or_default();
@@ -249,7 +250,8 @@ impl Launch<'_> {
     ) -> Result<Container, SandboxError> {
         let (environment, mut spec) = (&self.spec.environment, self.spec.clone());
         let has_own_image = environment.build.is_some();
-        let python = self.provider.python.iter().filter(|_| has_own_image);
+        let python =
+            self.provider.python.iter().filter(|_| has_own_image || self.spec.image.is_some());
         spec.mounts.extend(python.map(|folder| Mount::new(folder, SUPPLIED_PYTHON)));
         let mut filling = self.filling(&mut spec);
         for Mount { source, target, .. } in &spec.mounts {

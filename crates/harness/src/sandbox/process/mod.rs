@@ -82,12 +82,12 @@ impl ProcessSandboxes {
 #[async_trait]
 impl SandboxProvider for ProcessSandboxes {
     async fn check(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
-        refuse_engine_case(&spec.environment)?;
+        refuse_engine_case(spec)?;
         self.works.get_or_try_init(|| self.probe()).await.copied()
     }
 
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
-        refuse_engine_case(&spec.environment)?;
+        refuse_engine_case(spec)?;
         let host = self.host().await?;
         let (mut spec, mut python) = (spec.clone(), host.python.clone());
         if let Some(folder) = self.python.as_ref().filter(|_| spec.environment.build.is_some()) {
@@ -110,8 +110,12 @@ impl SandboxProvider for ProcessSandboxes {
     }
 }
 
-fn refuse_engine_case(environment: &Environment) -> Result<(), SandboxError> {
-    match environment.build.as_ref().and_then(|build| build.needs_engine.as_ref()) {
+fn refuse_engine_case(spec: &SandboxSpec) -> Result<(), SandboxError> {
+    let reason = match &spec.environment.build {
+        Some(build) => build.needs_engine.clone(),
+        None => spec.image.as_ref().map(|image| format!("it is to run in the image {image}")),
+    };
+    match reason {
         Some(reason) => Err(SandboxError::Unsupported(format!("it needs Docker: {reason}"))),
         None => Ok(()),
     }
