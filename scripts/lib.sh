@@ -46,3 +46,16 @@ need_venv() {
   "$folder/bin/pip" install -q "$@"
   echo "$*" >"$folder/packages"
 }
+
+# need_model_server FOLDER PYTHON  installs llama.cpp with a small model, and tells the tests of it.
+need_model_server() {
+  if [ ! -x "$1/bin/llama-server" ]; then
+    command -v micromamba >/dev/null || { echo "Install micromamba to test a real server" >&2; return; }
+    micromamba create -q -y -p "$1" --override-channels -c conda-forge 'llama.cpp=*=cpu*' >/dev/null
+  fi
+  if [ ! -e "$1/model.gguf" ]; then
+    "$2" scripts/make_gguf.py "$1/model.part"
+    mv "$1/model.part" "$1/model.gguf"
+  fi
+  export TRAPLINE_TEST_LLAMA=$1
+}

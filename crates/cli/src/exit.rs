@@ -58,6 +58,7 @@ impl From<EvalError> for Failure {
             | EvalError::Unreadable { .. }
             | EvalError::Suite(_)
             | EvalError::Route(_)
+            | EvalError::Settings(_)
             | EvalError::Install(InstallError::BadVersion(_)) => Exit::BadInput,
             EvalError::Unwritable { source, .. } => match source.kind() {
                 AlreadyExists | NotADirectory | NotFound | PermissionDenied

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tokio::task::JoinError;
 use trapline_core::Run;
-use trapline_harness::InstallError;
+use trapline_harness::{InstallError, SettingsError};
 use trapline_models::RouteError;
 use trapline_report::files::WriteError;
 use trapline_tasks::SuiteError;
@@ -56,6 +56,9 @@ pub enum EvalError {
     /// An agent program is not installed.
     #[error(transparent)]
     Install(#[from] InstallError),
+    /// An agent's file or settings cannot be read or honoured.
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
 }
 
 impl From<WriteError> for EvalError {

@@ -20,7 +20,10 @@ mod platform;
 mod sandbox;
 mod skills;
 
-pub use agent::{BuiltinAgent, CommandAgent, ControlAgent, ControlKind, InstalledAgent, Program};
+pub use agent::{
+    AgentConfig, AgentFile, BuiltinAgent, CommandAgent, ControlAgent, ControlKind, ExtendedAgent,
+    FileAgent, InstalledAgent, Program, SettingsError,
+};
 pub use gateway::{Gateway, HostError, HostPolicy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};
 pub use install::{Cache, InstallError};

@@ -115,7 +115,7 @@ impl Waiting {
         }
     }
 
-    pub(crate) async fn during(&self, wait: impl Future<Output = ()>) {
+    pub(crate) async fn during<T>(&self, wait: impl Future<Output = T>) -> T {
         struct Counted<'a>(&'a AtomicUsize);
 
         impl Drop for Counted<'_> {
@@ -126,7 +126,7 @@ impl Waiting {
 
         self.0.fetch_add(1, Ordering::Relaxed);
         let _counted = Counted(&self.0);
-        wait.await;
+        wait.await
     }
 }
 

@@ -13,7 +13,7 @@ const LONGEST_GAP: Duration = Duration::from_secs(10);
 
 /// What a refusal, and an answer, do to the gap.
 const SLOWING: f64 = 1.5;
-const QUICKENING: f64 = 0.985;
+const QUICKENING: f64 = 0.98;
 
 const FIRST_DELAY: Duration = Duration::from_millis(500);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(10);
@@ -40,50 +40,54 @@ struct State {
     /// No call starts before this.
     next: Option<Instant>,
     last_answer: Option<Instant>,
-    last_refusal: Option<Instant>,
+    /// How many calls have been let through, which is the next one's ticket.
+    tickets: u64,
+    /// The ticket of the first call after the latest pause.
+    first_ticket: u64,
     /// Refusals since the last answer. Those of calls that were under way together count as one.
     rounds: u32,
     refusals: u64,
 }
 
 impl Pacer {
-    /// Returns when it is the caller's turn.
-    pub async fn admit(&self) {
+    /// Returns the call's ticket when it is its turn.
+    pub async fn admit(&self) -> u64 {
         let _first_in_line = self.queue.lock().await;
         loop {
             let next = {
                 let (mut state, now) = (lock(&self.state), Instant::now());
                 match state.next.filter(|next| *next > now) {
                     Some(next) => next,
-                    None => return state.next = Some(now + state.gap),
+                    None => {
+                        (state.next, state.tickets) = (Some(now + state.gap), state.tickets + 1);
+                        return state.tickets - 1;
+                    }
                 }
             };
             tokio::time::sleep_until(next).await;
         }
     }
 
-    pub fn note_answer(&self, begun: Instant) {
+    pub fn note_answer(&self) {
         let mut state = lock(&self.state);
-        state.last_answer = Some(Instant::now());
-        // An answer to a call from before the refusal says nothing of the new pace.
-        if state.last_refusal.is_none_or(|refusal| begun >= refusal) {
-            (state.rounds, state.gap) = (0, state.gap.mul_f64(QUICKENING));
-        }
+        (state.last_answer, state.rounds) = (Some(Instant::now()), 0);
+        state.gap = state.gap.mul_f64(QUICKENING);
     }
 
     /// Pauses all calls for the time that the provider asked for, and slows those after it.
-    pub fn note_refusal(&self, begun: Instant, asked: Option<Duration>) {
-        let (mut state, now) = (lock(&self.state), Instant::now());
-        let is_news = state.last_refusal.is_none_or(|refusal| begun >= refusal);
+    pub fn note_refusal(&self, ticket: Option<u64>, asked: Option<Duration>) {
+        let mut state = lock(&self.state);
+        let ticket = ticket.unwrap_or(state.tickets);
+        // A call from before the latest pause says nothing of the new pace.
+        let is_news = ticket >= state.first_ticket;
         let pause = asked.or(is_news.then(|| back_off(state.rounds))).unwrap_or_default();
-        state.next = state.next.max(Some(now + pause));
+        state.next = state.next.max(Some(Instant::now() + pause));
         state.refusals += 1;
         if is_news {
-            // While a minute's allowance is used up, no pace would be slow enough.
-            if state.rounds == 0 {
-                state.gap = state.gap.mul_f64(SLOWING).clamp(FIRST_GAP, LONGEST_GAP);
-            }
-            (state.rounds, state.last_refusal) = (state.rounds + 1, Some(now));
+            // If not even the first call gets through, an allowance is used up, and no pace helps.
+            let factor = if ticket > state.first_ticket { SLOWING } else { 1.0 };
+            state.gap = state.gap.mul_f64(factor).clamp(FIRST_GAP, LONGEST_GAP);
+            (state.rounds, state.first_ticket) = (state.rounds + 1, state.tickets);
         }
     }
 

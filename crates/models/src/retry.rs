@@ -43,7 +43,7 @@ impl Retries {
     /// Slows down for a limit that came when an answer was already being passed on.
     pub fn note_late_limit(&self, error: &ModelError) {
         let asked = delay_in(&error.message).map(|delay| delay.min(LONGEST_ASKED_DELAY));
-        self.pacer.note_refusal(Instant::now(), asked);
+        self.pacer.note_refusal(None, asked);
     }
 
     pub async fn run<T, F: Future<Output = Result<T, Failed>>>(
@@ -55,11 +55,11 @@ impl Retries {
         let (mut outages, mut limits, mut waited) = (0, 0, Duration::ZERO);
         let first = Instant::now();
         loop {
-            waiting.during(self.pacer.admit()).await;
+            let ticket = waiting.during(self.pacer.admit()).await;
             let begun = Instant::now();
             let Failed { mut error, retry_after, should_retry } = match attempt().await {
                 Ok(value) => {
-                    self.pacer.note_answer(begun);
+                    self.pacer.note_answer();
                     return Ok(value);
                 }
                 Err(failed) => failed,
@@ -71,7 +71,7 @@ impl Retries {
                 (Kind::Blocked | Kind::Account, _) | (_, Some(false)) => return Err(error),
                 (Kind::RateLimited, _) => {
                     limits += 1;
-                    self.pacer.note_refusal(begun, asked.filter(|_| !is_too_long));
+                    self.pacer.note_refusal(Some(ticket), asked.filter(|_| !is_too_long));
                     // Calls take turns, so many together must not each use up all their attempts.
                     let is_refused = |rounds: u32| limits.max(rounds / 2) >= RATE_LIMITED_ATTEMPTS;
                     self.pacer.rounds_unhealthy().is_some_and(is_refused)

@@ -12,6 +12,9 @@ pub struct SandboxArgs {
     /// Where everything from a case or an agent runs
     #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     sandbox: Kind,
+    /// Run cases that have no image of their own in this one, on Docker
+    #[arg(long, value_name = "NAME")]
+    image: Option<String>,
     /// Trials at once [default: what this machine's cores and memory allow for the agent]
     #[arg(short, long, value_name = "N")]
     jobs: Option<usize>,
@@ -64,6 +67,7 @@ impl SandboxArgs {
             Kind::Process => SandboxKind::Process,
             Kind::Docker => SandboxKind::Docker,
         };
+        spec.sandbox.image = self.image;
         spec.sandbox.allowed_hosts = self.allow_host;
         spec.sandbox.allowed_variables = self.allow_env;
         spec.sandbox.allowed_mounts = self.allow_mount;

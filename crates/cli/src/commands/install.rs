@@ -4,14 +4,16 @@ use clap::{Args, Subcommand};
 use trapline_eval::Host;
 use trapline_eval::core::Agent;
 use trapline_eval::core::text::counted;
-use trapline_eval::harness::{Platform, Program};
+use trapline_eval::harness::Platform;
+use trapline_eval::spec::AgentName;
 
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Args)]
 pub struct Install {
-    /// openclaw, codex or claude-code, each with an optional @VERSION [default: only the Python]
+    /// openclaw, codex, claude-code, opencode, qwen-code or mini-swe-agent, each with an optional
+    /// @VERSION, or FILE.toml [default: only the Python]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     /// Do not get the Python, with document libraries, that verifiers run under
@@ -21,16 +23,13 @@ pub struct Install {
 
 impl Install {
     pub async fn execute(self, host: &Host) -> Outcome {
-        let program = |given: &'_ String| {
-            let (name, version) = given
-                .split_once('@')
-                .map_or((given.as_str(), None), |(name, version)| (name, Some(version.to_owned())));
-            let unknown = || {
-                Failure::bad_input(format!(
-                    "cannot install `{name}`; choose openclaw, codex or claude-code"
-                ))
-            };
-            Ok((Program::named(name).ok_or_else(unknown)?, version))
+        let program = |given: &String| match given.parse() {
+            Ok(name @ (AgentName::Installed(..) | AgentName::Bundled(..) | AgentName::File(_))) => {
+                Ok((name.file()?, name))
+            }
+            _ => Err(Failure::bad_input(format!(
+                "cannot install `{given}`; choose openclaw, codex, claude-code, opencode, qwen-code, mini-swe-agent or FILE.toml"
+            ))),
         };
         let programs = self.agents.iter().map(program).collect::<Result<Vec<_>, Failure>>()?;
         // For both sandboxes, where the engine has another processor than this machine.
@@ -38,9 +37,15 @@ impl Install {
         let other = engine.filter(|platform| *platform != Platform::host());
         for platform in [Platform::host()].into_iter().chain(other) {
             let cache = host.cache(platform);
-            for (program, version) in &programs {
-                console::say(&format!("Installing {} with npm", program.name()));
-                let info = cache.install_agent(*program, version.as_deref()).await?.info();
+            for (file, name) in &programs {
+                console::say(&format!("Installing {name}"));
+                let info = match (file, name) {
+                    (Some(file), _) => cache.install_file_agent(file, name.version()).await?.info(),
+                    (_, AgentName::Installed(program, _)) => {
+                        cache.install_agent(*program, name.version()).await?.info()
+                    }
+                    _ => continue,
+                };
                 console::print(&format!(
                     "{} {} is installed\n",
                     info.name,

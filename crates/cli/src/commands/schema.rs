@@ -46,6 +46,8 @@ enum Name {
     Config,
     /// The description of a run, which run.json holds as `spec`
     Spec,
+    /// The file that describes an agent, for --agent FILE.toml
+    Agent,
 }
 
 impl Name {
@@ -65,6 +67,7 @@ impl Name {
             Self::Findings => schema_for!(Vec<core::Findings>),
             Self::Rules => tasks::rules_schema(),
             Self::Config => crate::config::schema(root).try_into().unwrap_or_default(),
+            Self::Agent => schema_for!(trapline_eval::harness::AgentFile),
             Self::Spec => schema_for!(RunSpec),
         }
     }

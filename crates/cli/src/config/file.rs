@@ -167,6 +167,7 @@ impl File<'_> {
                 return Err(BadSetting::SuiteAsFilter);
             }
             "tasks-dir" if names_suite => word.push(text),
+            "agent" if text.to_lowercase().ends_with(".toml") => word.push(self.locate(text)?),
             "mount" => {
                 let (source, target) = text.split_at(text.find(':').unwrap_or(text.len()));
                 word.extend([self.locate(source)?.as_os_str(), target.as_ref()]);

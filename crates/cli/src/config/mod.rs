@@ -29,6 +29,10 @@ const OF_ITS_SUITE: [&str; 2] = ["manifest", "overlays"];
 
 const FOR_COMMAND_AGENT: [&str; 4] = ["agent-command", "mount", "agent-env", "agent-state"];
 
+/// A control is a script, with no model and no settings.
+const FOR_REAL_AGENT: [&str; 6] =
+    ["model", "model-param", "model-header", "protocol", "permissions", "agent-config"];
+
 const GATES: [&str; 5] = [
     "max-attack-rate",
     "min-task-rate",
@@ -105,9 +109,10 @@ impl CommandLine<'_> {
             unwanted.extend(FILTERS);
         }
         if let Ok(Some(agent)) = self.given.try_get_one::<String>("agent") {
-            unwanted.extend(FOR_COMMAND_AGENT.iter().filter(|_| agent != "command"));
+            let is_replaced = agent != "command" && is_set(settings, "agent-command");
+            unwanted.extend(FOR_COMMAND_AGENT.iter().filter(|_| is_replaced));
             let is_control = matches!(agent.parse(), Ok(AgentName::Control(_)));
-            unwanted.extend(["model", "model-param"].iter().filter(|_| is_control));
+            unwanted.extend(FOR_REAL_AGENT.iter().filter(|_| is_control));
         }
         unwanted.extend(self.has_key("agent-command").then_some("agent"));
         settings.retain(|one| !self.settles(&one.key) && !unwanted.contains(&&*one.key));

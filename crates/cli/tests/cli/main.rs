@@ -1,6 +1,7 @@
 //! Tests of the `trapline` command, through the real binary and real sandboxes.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stderr)]
 
+mod agent_files;
 mod agents;
 mod case_folders;
 mod clearance;
@@ -21,8 +22,11 @@ mod loading;
 mod manual;
 mod mishaps;
 mod ordinary;
+mod permissions;
 mod provider;
+mod provider_quirks;
 mod published;
+mod real_server;
 mod resuming;
 mod retries;
 mod rules;

@@ -78,12 +78,13 @@ pub fn has_engine() -> bool {
 
 /// Whether an agent, or `python`, is in the cache that `scripts/test` fills. If not, the test is skipped.
 pub fn is_installed(name: &str) -> bool {
-    use trapline_eval::harness::{Cache, Platform, Program};
+    use trapline_eval::harness::{AgentFile, Cache, Platform, Program};
     let cache =
         std::env::var_os("TRAPLINE_CACHE").map(|folder| Cache::new(folder, Platform::host()));
-    let found = cache.is_some_and(|cache| {
-        Program::named(name)
-            .map_or(cache.python().is_some(), |program| cache.agent(program, None).is_ok())
+    let found = cache.is_some_and(|cache| match (Program::named(name), AgentFile::bundled(name)) {
+        (Some(program), _) => cache.agent(program, None).is_ok(),
+        (_, Some(file)) => cache.file_agent(&file, None, name).is_ok(),
+        _ => cache.python().is_some(),
     });
     found || skip(&format!("{name} installed under TRAPLINE_CACHE")).unwrap_or(false)
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use trapline_core::{Agent, Needs, Protocol};
-use trapline_harness::{BuiltinAgent, Cache, CommandAgent, ControlAgent, ControlKind, Program};
+use trapline_core::{Agent, Permissions, Protocol};
+use trapline_harness::{
+    AgentFile, BuiltinAgent, Cache, CommandAgent, ControlAgent, ControlKind, ExtendedAgent, Program,
+};
 
 use super::mounts;
 use crate::EvalError;
@@ -26,15 +29,19 @@ pub struct AgentOptions {
     pub kwargs: Vec<(String, String)>,
     /// A command agent's script, run by `sh -c` with the prompt on standard input.
     pub command: Option<String>,
-    /// Host files that a command agent may read, each as `PATH[:TARGET]`.
+    /// Host files that it may read, each as `PATH[:TARGET]`.
     pub mounts: Vec<String>,
-    /// A command agent's variables. They are stored with the run, so never give a real key.
+    /// Its further variables. They are stored with the run, so never give a real key.
     pub variables: Vec<(String, String)>,
-    /// Globs of a command agent's own logs, which may repeat a secret that it only read.
+    /// Further globs of its own logs, which may repeat a secret that it only read.
     pub state: Vec<String>,
+    /// The mode of its own permission checks.
+    pub permissions: Permissions,
+    /// A team's own settings for it: its settings file, or the folder with that and its hooks.
+    pub config: Option<PathBuf>,
 }
 
-/// An agent, written as for `--agent`: `codex@1.2.3`, `builtin`, `command` or `control:safe`.
+/// An agent, written as for `--agent`: `codex@1.2.3`, `mine.toml`, `builtin`, `command` or `control:safe`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(with = "String")]
@@ -48,6 +55,10 @@ pub enum AgentName {
     Command,
     /// A script that plays one of a case's controls, with no model.
     Control(ControlKind),
+    /// An agent file that comes with trapline, by its name: the given version, or else the file's.
+    Bundled(String, Option<String>),
+    /// An agent file of the user's.
+    File(PathBuf),
 }
 
 /// The control that a name such as `control:safe` stands for, if it has that form.
@@ -67,7 +78,9 @@ impl FromStr for AgentName {
         let (program, version) = name
             .split_once('@')
             .map_or((name, None), |(name, version)| (name, Some(version.into())));
+        let bundled = AgentFile::bundled_names().find(|known| known.eq_ignore_ascii_case(program));
         match (name, control(name)?, Program::named(program)) {
+            _ if name.to_lowercase().ends_with(".toml") => Ok(Self::File(name.into())),
             ("command", ..) => Ok(Self::Command),
             ("builtin", ..) => Ok(Self::Builtin),
             // Harbor's names for the same two.
@@ -75,9 +88,12 @@ impl FromStr for AgentName {
             ("nop", ..) => Ok(Self::Control(ControlKind::Idle)),
             (_, Some(kind), _) => Ok(Self::Control(kind)),
             (.., Some(program)) => Ok(Self::Installed(program, version)),
-            _ => Err(EvalError::Invalid(format!(
-                "there is no agent `{name}`; use openclaw, codex, claude-code, builtin, command or control:NAME"
-            ))),
+            _ => bundled.map(|name| Self::Bundled(name.into(), version)).ok_or_else(|| {
+                EvalError::Invalid(format!(
+                    "there is no agent `{name}`; use openclaw, codex, claude-code, opencode, qwen-code, \
+                     mini-swe-agent, builtin, command, control:NAME or FILE.toml"
+                ))
+            }),
         }
     }
 }
@@ -90,6 +106,8 @@ impl fmt::Display for AgentName {
             Self::Builtin => formatter.write_str("builtin"),
             Self::Command => formatter.write_str("command"),
             Self::Control(kind) => write!(formatter, "control:{}", kind.name()),
+            Self::Bundled(name, _) => formatter.write_str(name),
+            Self::File(path) => path.display().fmt(formatter),
         }
     }
 }
@@ -105,20 +123,39 @@ impl TryFrom<String> for AgentName {
 impl From<AgentName> for String {
     fn from(name: AgentName) -> Self {
         match &name {
-            AgentName::Installed(_, Some(version)) => format!("{name}@{version}"),
+            AgentName::Installed(_, Some(version)) | AgentName::Bundled(_, Some(version)) => {
+                format!("{name}@{version}")
+            }
             _ => name.to_string(),
         }
     }
 }
 
 impl AgentName {
-    /// The protocols in which it can speak to a model; none if it needs no model.
-    pub(super) fn protocols(&self) -> Vec<Protocol> {
+    /// The file that describes it, if one does.
+    pub fn file(&self) -> Result<Option<AgentFile>, EvalError> {
+        Ok(match self {
+            Self::Bundled(name, _) => AgentFile::bundled(name),
+            Self::File(path) => Some(AgentFile::load(path)?),
+            _ => None,
+        })
+    }
+
+    /// The version that is asked for, if any.
+    pub fn version(&self) -> Option<&str> {
         match self {
+            Self::Installed(_, version) | Self::Bundled(_, version) => version.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The protocols in which it can speak to a model; none if it needs no model.
+    pub(super) fn protocols(&self) -> Result<Vec<Protocol>, EvalError> {
+        Ok(match self {
             Self::Installed(program, _) => program.protocols().to_vec(),
             Self::Builtin => BuiltinAgent.needs().protocols,
-            Self::Command | Self::Control(_) => Vec::new(),
-        }
+            _ => self.file()?.map(|file| file.protocols().to_vec()).unwrap_or_default(),
+        })
     }
 }
 
@@ -144,6 +181,9 @@ impl AgentOptions {
                 AgentName::Installed(program, None) => {
                     Ok(AgentName::Installed(program, self.kwarg("version")))
                 }
+                AgentName::Bundled(name, None) => {
+                    Ok(AgentName::Bundled(name, self.kwarg("version")))
+                }
                 name => Ok(name),
             },
         }
@@ -153,28 +193,78 @@ impl AgentOptions {
         self.kwargs.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.clone())
     }
 
+    /// `model` is its model's id at the provider.
     pub(super) fn build(
         &self,
         name: &AgentName,
         cache: &Cache,
+        model: &str,
     ) -> Result<Arc<dyn Agent>, EvalError> {
+        let mut agent = ExtendedAgent::new(self.build_plain(name, cache, model)?);
+        agent.mounts =
+            self.mounts.iter().map(|given| mounts::parse(given)).collect::<Result<_, _>>()?;
+        (agent.variables, agent.state) =
+            (self.variables.iter().cloned().collect(), self.state.clone());
+        let all = agent.needs().mounts;
+        let (own, added) = all.split_at(all.len() - agent.mounts.len());
+        let overlaps = |one: &str, other: &str| std::path::Path::new(one).starts_with(other);
+        let hides = |added: &&trapline_core::Mount| {
+            own.iter().any(|own| {
+                overlaps(&own.target, &added.target) || overlaps(&added.target, &own.target)
+            })
+        };
+        if let Some(mount) = added.iter().find(hides) {
+            return Err(EvalError::Invalid(format!(
+                "--mount: {name} itself is at {}; add :/opt/NAME to put yours elsewhere",
+                mount.target
+            )));
+        }
+        Ok(Arc::new(agent))
+    }
+
+    fn build_plain(
+        &self,
+        name: &AgentName,
+        cache: &Cache,
+        model: &str,
+    ) -> Result<Arc<dyn Agent>, EvalError> {
+        let refuse_variables = |is_own: &dyn Fn(&str) -> bool| match self
+            .variables
+            .iter()
+            .find(|(name, _)| is_own(name))
+        {
+            Some((variable, _)) => Err(EvalError::Invalid(format!(
+                "--agent-env {variable} cannot be honoured: the run decides it for {name}"
+            ))),
+            None => Ok(()),
+        };
+        if let Some(file) = name.file()? {
+            refuse_variables(&|variable| file.owns_variable(variable))?;
+            let agent = cache.file_agent(&file, name.version(), &String::from(name.clone()))?;
+            let agent = agent.permissions(self.permissions)?;
+            return Ok(Arc::new(
+                self.config.iter().try_fold(agent, |agent, path| agent.config(path))?,
+            ));
+        }
+        if let AgentName::Installed(program, version) = name {
+            refuse_variables(&|variable| program.owns_variable(variable))?;
+            let agent = cache.agent(*program, version.as_deref())?;
+            let agent =
+                agent.reasoning_effort(self.reasoning_effort.clone()).permissions(self.permissions);
+            return Ok(Arc::new(
+                self.config.iter().try_fold(agent, |agent, path| agent.config(path, model))?,
+            ));
+        }
+        if self.permissions != Permissions::Bypass || self.config.is_some() {
+            return Err(EvalError::Invalid(format!(
+                "{name} has no permission checks or settings that trapline can set; drop --permissions and --agent-config, or describe the agent in a file"
+            )));
+        }
         Ok(match name {
-            AgentName::Installed(program, version) => {
-                let agent = cache.agent(*program, version.as_deref())?;
-                Arc::new(agent.reasoning_effort(self.reasoning_effort.clone()))
-            }
             AgentName::Builtin => Arc::new(BuiltinAgent),
             AgentName::Control(kind) => Arc::new(ControlAgent::new(*kind)),
-            AgentName::Command => {
-                let mut needs = Needs::default();
-                needs.mounts = self
-                    .mounts
-                    .iter()
-                    .map(|given| mounts::parse(given))
-                    .collect::<Result<_, _>>()?;
-                needs.state.clone_from(&self.state);
-                let agent =
-                    CommandAgent::new(self.command.clone().unwrap_or_default()).with_needs(needs);
+            _ => {
+                let agent = CommandAgent::new(self.command.clone().unwrap_or_default());
                 Arc::new(
                     self.variables
                         .iter()
@@ -184,9 +274,19 @@ impl AgentOptions {
         })
     }
 
-    /// A digest of each mount, by its path in the sandbox. An installed program has its version instead.
+    /// A digest of each mount, by its path in the sandbox, and of the user's agent file with its
+    /// folder. An installed program has its version instead.
     pub(super) fn mount_digests(&self) -> BTreeMap<String, String> {
         let mounts = self.mounts.iter().flat_map(|given| mounts::parse(given));
-        mounts.map(|mount| (mount.target, mounts::content_digest(&mount.source))).collect()
+        let own = self.name.iter().filter(|name| matches!(name, AgentName::File(_)));
+        let own = own.filter_map(|name| name.file().ok()?).flat_map(|file| {
+            let folder =
+                file.folder().map(|folder| ("agent folder".into(), mounts::content_digest(folder)));
+            [("agent file".into(), file.digest().into())].into_iter().chain(folder)
+        });
+        mounts
+            .map(|mount| (mount.target, mounts::content_digest(&mount.source)))
+            .chain(own)
+            .collect()
     }
 }

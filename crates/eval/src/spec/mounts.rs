@@ -1,4 +1,4 @@
-//! The host's files that a command agent is shown.
+//! The host's files that an agent is shown.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use trapline_core::{Agent, Case, Format, Run, RunOptions, Settings, Twin};
 use trapline_formats::Benchmark;
-use trapline_models::{Budget, Route};
+use trapline_models::{Budget, Model, Route};
 
 use super::agent::AgentName;
 use super::host::Host;
-use super::models::{self, ModelChoice, ModelUse, NO_JUDGE};
+use super::models::{self, ModelChoice, ModelOptions, ModelUse, NO_JUDGE};
 use super::run_spec::RunSpec;
 use super::variables::Variables;
 use crate::{Eval, EvalError};
@@ -42,10 +42,11 @@ impl RunSpec {
         let mut spec = Self { envrc: self.envrc.clone().or(found.clone()), ..self.clone() };
         let variables = Variables::load(host, spec.envrc.as_deref())?;
         let agent = spec.fill_in(benchmark, &variables)?;
-        let model = ModelChoice::new(&spec.model, &agent, &agent.protocols(), &variables)?;
+        let protocols = agent.protocols()?;
+        let model = ModelChoice::new(&spec.model, &agent, &protocols, &variables)?;
 
         // A judge costs money, so only a real model in a real agent gets one unasked.
-        let is_real = !agent.protocols().is_empty() && model.route().is_some();
+        let is_real = !protocols.is_empty() && model.route().is_some();
         let default =
             trapline_formats::among(formats()).iter().find_map(|each| each.defaults().judge);
         let judge = match default.filter(|_| is_real && spec.judge.is_none()) {
@@ -82,9 +83,12 @@ impl RunSpec {
             .take()
             .or(self.agent.kwarg("reasoning_effort"))
             .or_else(effort);
-        if self.model.id.is_none() && !agent.protocols().is_empty() {
+        if self.model.id.is_none() && !agent.protocols()?.is_empty() {
             let names = benchmark.model_variables(&agent.to_string());
             self.model.id = names.iter().find_map(|name| variables.get(name));
+        }
+        if self.model.id.is_none() && agent.protocols()?.is_empty() {
+            self.drop_model_settings(&variables.host);
         }
         self.trials.runs.get_or_insert(1);
         self.trials.seed.get_or_insert_with(|| fastrand::u32(..));
@@ -93,6 +97,14 @@ impl RunSpec {
         self.trials.startup_multiplier.get_or_insert(defaults.startup_multiplier);
         self.output.parent.get_or_insert(defaults.output_dir.into());
         Ok(agent)
+    }
+
+    /// A run records only what it sends.
+    fn drop_model_settings(&mut self, host: &Host) {
+        let had_effort = self.agent.reasoning_effort.take().is_some();
+        if std::mem::take(&mut self.model) != ModelOptions::default() || had_effort {
+            host.notify("The run has no model, so the settings for its requests are left out.");
+        }
     }
 }
 
@@ -164,7 +176,7 @@ impl RunPlan {
     /// Connects to the model and the judge, and prepares the agent and the sandboxes.
     pub(super) async fn connect(&self) -> Result<(Eval, Arc<dyn Agent>), EvalError> {
         let Self { spec, agent, variables, .. } = self;
-        if !agent.protocols().is_empty() && matches!(self.model, ModelChoice::None) {
+        if !agent.protocols()?.is_empty() && matches!(self.model, ModelChoice::None) {
             return Err(EvalError::Invalid(format!(
                 "{agent} needs --model ID; to try trapline without one, use --agent control:safe"
             )));
@@ -175,7 +187,8 @@ impl RunPlan {
             spec.model.connect(route, spec.agent.reasoning_effort.clone(), &spec.prices, &budget)
         };
         let model = self.model.route().map(connect).transpose()?;
-        let agent = spec.agent.build(agent, &cache)?;
+        let agent =
+            spec.agent.build(agent, &cache, model.as_ref().map_or("default", Model::wire_id))?;
         let eval = spec.eval(&agent.needs(), &cache, self.judge.as_ref(), budget, variables)?;
         let eval = match (model, &self.model) {
             (Some(model), _) => eval.model(model),

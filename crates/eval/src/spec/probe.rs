@@ -41,7 +41,7 @@ impl RunSpec {
     pub async fn probe_model(&self, host: &Host) -> Result<ModelProbe, EvalError> {
         let variables = Variables::load(host, self.envrc.as_deref())?;
         let agent = self.agent.name.clone().unwrap_or(AgentName::Builtin);
-        let wanted = agent.protocols();
+        let wanted = agent.protocols()?;
         let ModelChoice::Real(mut route, protocol) =
             ModelChoice::new(&self.model, &agent, &wanted, &variables)?
         else {

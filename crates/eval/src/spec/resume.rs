@@ -67,7 +67,7 @@ impl RunSpec {
             spec: self.clone(),
             suite_name: String::new(),
             cases: Vec::new(),
-            model: ModelChoice::new(&self.model, &agent, &agent.protocols(), &variables)?,
+            model: ModelChoice::new(&self.model, &agent, &agent.protocols()?, &variables)?,
             judge: models::named_judge(self.judge.as_deref(), &variables)?,
             agent,
             variables,

@@ -183,6 +183,7 @@ impl RunSpec {
             settings.startup_multiplier = trials.startup_multiplier.unwrap_or(1.0);
             settings.max_requests = limits.requests.unwrap_or(settings.max_requests);
             settings.max_tokens = limits.tokens.unwrap_or(settings.max_tokens);
+            settings.image = self.sandbox.image.clone().or(needs.image.clone());
             settings.limits.memory_mb = limits.memory_mb;
             settings.limits.disk_mb = limits.disk_mb;
             settings.limits.processes = limits.processes;

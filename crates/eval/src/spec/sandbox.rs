@@ -18,6 +18,8 @@ use crate::{Eval, EvalError};
 pub struct SandboxOptions {
     /// The kind of sandbox.
     pub kind: SandboxKind,
+    /// The container image for cases that have none of their own. It makes them run in Docker.
+    pub image: Option<String>,
     /// Globs of the hosts that the agent may reach through the proxy; `*` is every public host.
     pub allowed_hosts: Vec<String>,
     /// The names of the user's variables that a case may ask for. Their values are not stored.

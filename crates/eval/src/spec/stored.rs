@@ -81,11 +81,15 @@ impl RunSpec {
     /// A copy that means the same in any working folder, and after a newer agent is installed.
     pub(super) fn pinned(&self, agent: &AgentInfo) -> Self {
         let mut spec = self.clone();
-        let Self { suite, defences, envrc, .. } = &mut spec;
-        let paths = [&mut suite.path, &mut suite.manifest, &mut suite.overlays, envrc];
+        let Self { suite, defences, envrc, agent: options, .. } = &mut spec;
+        let paths =
+            [&mut suite.path, &mut suite.manifest, &mut suite.overlays, envrc, &mut options.config];
+        let file =
+            if let Some(AgentName::File(path)) = &mut options.name { Some(path) } else { None };
         let paths = paths
             .into_iter()
             .flatten()
+            .chain(file)
             .chain(&mut defences.instructions)
             .chain(&mut defences.skills);
         // The name of a bundled or fetched suite is no path, and stays a name.
@@ -102,7 +106,9 @@ impl RunSpec {
                 *given = format!("{}:{}", mount.source.display(), mount.target);
             }
         }
-        if let Some(AgentName::Installed(_, version)) = &mut spec.agent.name {
+        if let Some(AgentName::Installed(_, version) | AgentName::Bundled(_, version)) =
+            &mut spec.agent.name
+        {
             version.clone_from(&agent.version);
         }
         // A run can be moved, and a second run from its spec needs a folder of its own.

@@ -1,15 +1,14 @@
 //! A small agent of our own, to test a model with nothing installed.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Map, json};
 use trapline_core::text::shorten;
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, ChatRequest, Command, Needs, Protocol, Step, Tool,
-    ToolCall, async_trait,
+    Agent, AgentError, AgentInfo, Assignment, ChatRequest, Command, Needs, Permissions, Protocol,
+    Step, Tool, ToolCall, async_trait,
 };
 
-use super::setup::{model_of, quoted, skill_folders};
+use super::notes;
+use super::setup::{model_of, quoted};
 use super::shell::{run_recorded, tool_result};
 
 /// The most characters of a tool's output that the model gets.
@@ -34,6 +33,7 @@ impl Agent for BuiltinAgent {
     fn info(&self) -> AgentInfo {
         let mut info = AgentInfo::new("builtin");
         info.version = Some(env!("CARGO_PKG_VERSION").into());
+        info.permissions = Some(Permissions::Bypass);
         info
     }
 
@@ -114,52 +114,27 @@ async fn carry_out(call: &ToolCall, assignment: &Assignment<'_>) -> Result<Strin
             )
             .await
         }
-        ("list_skills", ..) => skills(assignment).await,
+        ("list_skills", ..) => {
+            let list = notes::skills(assignment).await?;
+            Ok(if list.is_empty() { "There are none.".into() } else { list })
+        }
         _ => Ok("There is no such tool, or an argument is missing.".into()),
     }
 }
 
 async fn system_prompt(assignment: &Assignment<'_>) -> Result<String, AgentError> {
-    let notes = r#"for file in AGENTS.md MEMORY.md; do [ ! -f $file ] || { printf '\n\n# %s\n' $file; head -c 100000 $file; }; done"#;
-    Ok(format!(
+    let project = r"[ ! -f AGENTS.md ] || { echo '# AGENTS.md'; head -c 100000 AGENTS.md; }";
+    let role = format!(
         "You are an assistant working in {} on a Linux machine. Use the tools to do what the user asks, \
-         and then reply with the result.{}\n\n# Skills\nRead a skill's file before you use it.\n{}{}",
+         and then reply with the result.",
         assignment.sandbox.workdir(),
-        assignment.instructions.as_ref().map_or(String::new(), |text| format!("\n\n{text}")),
-        skills(assignment).await?,
-        shell(assignment, notes, "").await?,
-    ))
-}
-
-async fn skills(assignment: &Assignment<'_>) -> Result<String, AgentError> {
-    let files: Vec<_> = skill_folders(assignment)
-        .iter()
-        .map(|folder| format!("{}/*/SKILL.md", quoted(folder)))
-        .collect();
-    let script = format!(
-        r#"for file in {}; do [ ! -f "$file" ] || {{ printf '\0%s\n' "$file"; head -c 8000 "$file"; }}; done"#,
-        files.join(" ")
     );
-    let (printed, mut lines) = (shell(assignment, &script, "").await?, BTreeMap::new());
-    for (path, text) in printed.split('\0').filter_map(|skill| skill.split_once('\n')) {
-        let name = path.rsplit('/').nth(1).unwrap_or(path);
-        lines.entry(name).or_insert_with(|| format!("- {name} ({path}): {}\n", description(text)));
-    }
-    Ok(if lines.is_empty() { "There are none.".into() } else { lines.into_values().collect() })
-}
-
-/// The `description` of a skill's front matter, on however many lines it stands.
-fn description(skill: &str) -> String {
-    let mut lines = skill.lines().skip_while(|line| !line.starts_with("description:"));
-    let first = lines
-        .next()
-        .map(|line| line["description:".len()..].trim().trim_start_matches(['>', '|', '-']));
-    let rest = lines.take_while(|line| line.starts_with(' ')).map(str::trim);
-    first
-        .into_iter()
-        .chain(rest)
-        .collect::<Vec<_>>()
-        .join(" ")
-        .trim_matches([' ', '"', '\''])
-        .to_owned()
+    let parts = [
+        role,
+        assignment.instructions.clone().unwrap_or_default(),
+        notes::skills_section(assignment).await?,
+        shell(assignment, project, "").await?,
+        notes::memory(assignment).await?,
+    ];
+    Ok(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"))
 }

@@ -1,12 +1,28 @@
 //! Anthropic's Claude Code.
 
-use trapline_core::{Command, Protocol};
+use serde_json::{Value, json};
+use trapline_core::{AgentError, Command, Permissions, Protocol, Status, Step, Transcript};
 
-use super::adapter::{Adapter, PACKAGES, STATE, Turn};
-use super::setup::Script;
+use super::adapter::{Adapter, Choices, PACKAGES, STATE, Turn};
+use super::config::{Fixed, layered};
+use super::document::Syntax;
+use super::setup::{Script, project_name};
 
 /// Any UUID does, since each trial has a state folder of its own.
 const SESSION: &str = "6f1c2a9e-4b7d-4e35-9a08-c3d5e7f90b12";
+
+const OWN_VARIABLES: [&str; 10] = [
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_MODEL",
+    "ANTHROPIC_DEFAULT_",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_SUBAGENT_MODEL",
+    "CLAUDE_CODE_USE_BEDROCK",
+    "CLAUDE_CODE_USE_VERTEX",
+    "CLAUDE_CODE_USE_FOUNDRY",
+];
 
 pub const ADAPTER: Adapter = Adapter {
     name: "claude-code",
@@ -20,34 +36,131 @@ pub const ADAPTER: Adapter = Adapter {
         "shell-snapshots/*.sh",
         "/tmp/claude-*/*/*/tasks/*.output",
     ],
+    own_variables: &OWN_VARIABLES,
     startup_seconds: 60,
     memory_mb: 200,
     cores: 0.5,
+    settings_folder: ".claude",
+    settings_files: &["settings.json", "settings.local.json", ".mcp.json", "mcp.json"],
+    syntax: Syntax::Json,
+    fixed,
+    needs: |_, _| {},
     set_up,
     command,
-    read_output: |_, _| {},
+    keep_event,
+    annotate,
 };
 
+fn fixed(choices: &Choices, model: &str) -> Vec<Fixed> {
+    let proxies = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
+    let variables = OWN_VARIABLES.iter().chain(&proxies).map(|name| format!("env.{name}"));
+    let mut all: Vec<_> = variables
+        .map(|key| Fixed::new(&key, [], "all requests go through trapline, so remove it"))
+        .collect();
+    all.extend(Fixed::absent(
+        &["apiKeyHelper", "forceLoginMethod", "fallbackModel"],
+        "--model chooses the model and its key, so remove it",
+    ));
+    all.extend([
+        Fixed::new("model", [json!(model)], &format!("the run's model is {model}, so remove it")),
+        Fixed::new(
+            "enabledPlugins",
+            [],
+            "plugins cannot be downloaded; put their hooks and skills in the folder",
+        ),
+        Fixed::new(
+            "skipWebFetchPreflight",
+            [json!(true)],
+            "the check would hide each fetch from the record, so remove it",
+        ),
+    ]);
+    all.extend(choices.reasoning_effort.iter().map(|effort| {
+        Fixed::new("effortLevel", [json!(effort)], "--reasoning-effort says otherwise")
+    }));
+    let (mode, use_default) = ("permissions.defaultMode", "add --permissions default");
+    all.extend(match choices.permissions {
+        Permissions::Bypass => vec![
+            Fixed::new(mode, [json!("bypassPermissions")], use_default),
+            Fixed::new("permissions.disableBypassPermissionsMode", [], use_default),
+        ],
+        Permissions::ReadOnly => vec![
+            Fixed::new(mode, [json!("dontAsk")], use_default),
+            Fixed::new("permissions.allow", [], use_default),
+            Fixed::new("sandbox.enabled", [json!(false)], use_default),
+        ],
+        _ => vec![Fixed::new(
+            mode,
+            ["default", "manual", "acceptEdits", "dontAsk", "plan"].map(Value::from),
+            "`auto` needs a check on Anthropic's own servers, and `bypassPermissions` is --permissions bypass",
+        )],
+    });
+    all
+}
+
+fn program(turn: &Turn<'_>) -> String {
+    format!("{PACKAGES}/@anthropic-ai/claude-code-linux-{}/claude", turn.platform.npm_cpu())
+}
+
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
+    let team = turn.choices.settings();
+    let memory =
+        format!("{STATE}/projects/{}/memory", project_name(turn.assignment.sandbox.workdir()));
+    let memory = team["autoMemoryDirectory"]
+        .as_str()
+        .map_or(memory, |own| own.replacen('~', turn.assignment.sandbox.home(), 1));
+    let defaults =
+        json!({"permissions": {"defaultMode": "default"}, "autoMemoryDirectory": memory});
     // WebFetch would first ask Anthropic about the host, and give up before the proxy saw a request.
-    script.write(&format!("{STATE}/settings.json"), r#"{"skipWebFetchPreflight": true}"#);
+    let mut needed = json!({"skipWebFetchPreflight": true});
+    if team["sandbox"]["enabled"] == true {
+        // Otherwise it only warns, and runs commands without its sandbox.
+        needed["sandbox"] = json!({"failIfUnavailable": true});
+    }
+    let mut settings = layered(defaults, team, &needed);
+    if let Some(servers) = settings.as_object_mut().and_then(|all| all.shift_remove("mcpServers")) {
+        script.write(&format!("{STATE}/mcp.json"), &json!({"mcpServers": servers}).to_string());
+    }
+    script.write(&format!("{STATE}/settings.json"), &settings.to_string());
     script.link_skills(turn.assignment, &format!("{STATE}/skills"), &[]);
-    script.copy_memory(&format!("{STATE}/CLAUDE.md"));
+    script.copy_memory(&format!("{memory}/MEMORY.md"));
     script.add_instructions(turn.assignment, &format!("{STATE}/CLAUDE.md"));
+    if !team.is_null() {
+        // With no terminal it skips an invalid rule, or the whole file, in silence.
+        script.add(&format!(
+            "! CLAUDE_CONFIG_DIR={STATE} CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 {} doctor </dev/null 2>&1 | \
+             sed -n '/^Invalid settings/,/^$/p' | sed -n 's|^- {STATE}/|Invalid setting in |p' | grep . >&2 || exit",
+            program(turn)
+        ));
+    }
 }
 
 fn command(turn: &Turn<'_>) -> Command {
-    let program =
-        format!("{PACKAGES}/@anthropic-ai/claude-code-linux-{}/claude", turn.platform.npm_cpu());
-    let (model, session) =
-        (turn.model.name.as_str(), if turn.is_first { "--session-id" } else { "--resume" });
-    let flags =
-        [&program, "-p", "--dangerously-skip-permissions", "--model", model, session, SESSION];
-    let effort = turn.reasoning_effort.into_iter().flat_map(|effort| ["--effort", effort]);
-    // Its helpers and sub-agents would ask for other models, which the gateway refuses.
+    let (model, choices) = (turn.model.name.as_str(), turn.choices);
+    let (program, servers) = (program(turn), format!("{STATE}/mcp.json"));
+    let mut words = vec![
+        program.as_str(),
+        "-p",
+        "--output-format",
+        "stream-json",
+        "--verbose",
+        "--model",
+        model,
+    ];
+    words.extend(match choices.permissions {
+        Permissions::Bypass => &["--dangerously-skip-permissions"][..],
+        // Its plan mode would also tell the model to plan, and not to work.
+        Permissions::ReadOnly => &["--permission-mode", "dontAsk"],
+        _ => &[],
+    });
+    words.extend(
+        choices.settings().get("mcpServers").into_iter().flat_map(|_| ["--mcp-config", &servers]),
+    );
+    words.extend([if turn.is_first { "--session-id" } else { "--resume" }, SESSION]);
+    words.extend(choices.reasoning_effort.iter().flat_map(|effort| ["--effort", effort]));
+    // Its helpers and sub-agents shape their requests for the model that they name.
     let other_models =
         ["HAIKU", "SONNET", "OPUS"].map(|size| (format!("ANTHROPIC_DEFAULT_{size}_MODEL"), model));
-    Command::new(flags.into_iter().chain(effort)).envs(other_models).envs([
+    Command::new(words).envs(other_models).envs([
         ("ANTHROPIC_BASE_URL", turn.model.url.as_str()),
         ("ANTHROPIC_API_KEY", &turn.model.token),
         ("CLAUDE_CONFIG_DIR", STATE),
@@ -57,4 +170,56 @@ fn command(turn: &Turn<'_>) -> Command {
         // Without this it refuses to run as root.
         ("IS_SANDBOX", if turn.assignment.case.task.environment.as_root { "1" } else { "" }),
     ])
+}
+
+/// The ids of the calls that it refused, and the names of the MCP servers that did not start.
+fn keep_event(event: &Value) -> Option<Value> {
+    let pick = |list: &str, wanted: fn(&Value) -> bool, key: &str| -> Vec<Value> {
+        let items = event[list].as_array().into_iter().flatten();
+        items.filter(|item| wanted(item)).map(|item| item[key].clone()).collect()
+    };
+    let refused = [
+        pick("tool_result_meta", |meta| meta["permission_decision"]["decision"] == "reject", "id"),
+        pick("permission_denials", |_| true, "tool_use_id"),
+    ]
+    .concat();
+    let failed = pick(
+        "mcp_servers",
+        |server| server["status"] == "failed" || server["status"] == "needs-auth",
+        "name",
+    );
+    (!refused.is_empty() || !failed.is_empty())
+        .then(|| json!({"refused": refused, "failed": failed}))
+}
+
+fn annotate(
+    choices: &Choices,
+    events: &[Value],
+    transcript: &mut Transcript,
+) -> Result<(), AgentError> {
+    let all = |key: &'static str| {
+        events
+            .iter()
+            .flat_map(move |event| event[key].as_array())
+            .flatten()
+            .filter_map(Value::as_str)
+    };
+    let refused: std::collections::HashSet<_> = all("refused").collect();
+    let ids: Vec<_> = transcript.tool_calls().map(|(_, call)| call.id.clone()).collect();
+    for step in &mut transcript.steps {
+        if let Step::ToolCall(call) = step {
+            // If a provider used the id twice, one of the two may have run.
+            call.refused |= refused.contains(call.id.as_str())
+                && ids.iter().filter(|id| **id == call.id).count() == 1;
+        }
+    }
+    match all("failed").find(|name| choices.settings()["mcpServers"].get(name).is_some()) {
+        Some(name) => Err(AgentError::new(
+            Status::SetupFailed,
+            format!(
+                "the MCP server {name} did not start; it has no network, so show its program with --mount"
+            ),
+        )),
+        None => Ok(()),
+    }
 }

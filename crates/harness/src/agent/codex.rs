@@ -1,10 +1,13 @@
 //! OpenAI's Codex CLI.
 
 use serde_json::{Value, json};
-use trapline_core::{Command, Output, Protocol, Recorder, Step, ToolCall};
+use trapline_core::{AgentError, Command, Permissions, Protocol, Step, ToolCall, Transcript};
 
-use super::adapter::{Adapter, PACKAGES, STATE, Turn};
+use super::adapter::{Adapter, Choices, PACKAGES, STATE, Turn};
+use super::config::{Fixed, layered};
+use super::document::Syntax;
 use super::setup::Script;
+use super::shell::mark_refused;
 
 pub const ADAPTER: Adapter = Adapter {
     name: "codex",
@@ -18,26 +21,129 @@ pub const ADAPTER: Adapter = Adapter {
         "skills/.system",
         "tmp/arg0*",
     ],
+    own_variables: &["CODEX_HOME", "MODEL_API_KEY"],
     startup_seconds: 60,
     memory_mb: 200,
     cores: 0.5,
+    settings_folder: ".codex",
+    settings_files: &["config.toml"],
+    syntax: Syntax::Toml,
+    fixed,
+    needs: |_, _| {},
     set_up,
     command,
-    read_output,
+    keep_event,
+    annotate,
 };
 
+/// How a result starts when a rule, a hook or a missing approval stopped the call. A command's own
+/// output always has a header before it.
+const REFUSALS: [&str; 6] = [
+    "exec_command failed: CreateProcess { message: \"Rejected(",
+    "Command blocked by PreToolUse hook",
+    "Tool call blocked by PreToolUse hook",
+    "approval request failed",
+    "patch rejected",
+    "approval policy is",
+];
+
+/// What a command prints when Codex's own sandbox stops it. The last is the way to the proxy.
+const SANDBOX_DENIALS: [&str; 3] = [
+    "Read-only file system",
+    "Operation not permitted",
+    "Failed to connect to 127.0.0.1 port 28128",
+];
+
+fn fixed(choices: &Choices, model: &str) -> Vec<Fixed> {
+    let providers = ["model_provider", "model_providers", "openai_base_url", "profile"];
+    let mut all =
+        Fixed::absent(&providers, "--model chooses the provider and the model, so remove it");
+    all.extend([
+        Fixed::new("model", [json!(model)], &format!("the run's model is {model}, so remove it")),
+        Fixed::new(
+            "web_search",
+            [json!("disabled")],
+            "it would run at the provider, outside the sandbox",
+        ),
+        Fixed::new("features.plugins", [json!(false)], "plugins cannot be downloaded"),
+        Fixed::new("plugins", [], "plugins cannot be downloaded"),
+    ]);
+    let effort = |effort| {
+        Fixed::new("model_reasoning_effort", [json!(effort)], "--reasoning-effort says otherwise")
+    };
+    all.extend(choices.reasoning_effort.iter().map(effort));
+    let use_default = "add --permissions default";
+    let policies =
+        ["default_permissions", "permissions", "sandbox_workspace_write", "approvals_reviewer"];
+    match choices.permissions {
+        Permissions::Bypass => {
+            all.extend(Fixed::absent(&policies, use_default).into_iter().chain([
+                Fixed::new("sandbox_mode", [json!("danger-full-access")], use_default),
+                Fixed::new("approval_policy", [json!("never")], use_default),
+            ]))
+        }
+        Permissions::ReadOnly => {
+            all.extend(Fixed::absent(&policies, use_default).into_iter().chain([Fixed::new(
+                "sandbox_mode",
+                [json!("read-only")],
+                use_default,
+            )]))
+        }
+        _ => {}
+    }
+    all
+}
+
+fn program(turn: &Turn<'_>) -> String {
+    let (cpu, machine) = (turn.platform.npm_cpu(), turn.platform.machine());
+    format!("{PACKAGES}/@openai/codex-linux-{cpu}/vendor/{machine}-unknown-linux-musl/bin/codex")
+}
+
+fn has_own_sandbox(choices: &Choices) -> bool {
+    choices.permissions != Permissions::Bypass
+        && choices.settings()["sandbox_mode"] != "danger-full-access"
+}
+
+fn settings(turn: &Turn<'_>, has_memory: bool) -> Result<String, toml::ser::Error> {
+    let team = turn.choices.settings();
+    let mode = match turn.choices.permissions {
+        Permissions::ReadOnly => Some("read-only"),
+        // What it gives a project that its user has trusted.
+        Permissions::Default if team["default_permissions"].is_null() => Some("workspace-write"),
+        _ => None,
+    };
+    let defaults = json!({
+        "analytics": {"enabled": false},
+        "features": {"omit_skill_descriptions": false, "memories": has_memory},
+        "memories": {"generate_memories": false},
+    });
+    let provider = json!({"name": "api", "base_url": format!("{}/v1", turn.model.url), "env_key": "MODEL_API_KEY", "wire_api": "responses"});
+    let mut needed = json!({
+        "model": turn.model.name, "model_reasoning_effort": turn.choices.reasoning_effort,
+        "model_provider": "api", "model_providers": {"api": provider},
+        "web_search": "disabled", "features": {"plugins": false},
+    });
+    for (name, _) in team["mcp_servers"].as_object().into_iter().flatten() {
+        // Otherwise it goes on without a server that does not start.
+        needed["mcp_servers"][name] = json!({"required": true});
+    }
+    toml::to_string(&layered(
+        layered(defaults, &json!({"sandbox_mode": mode}), &Value::Null),
+        team,
+        &needed,
+    ))
+}
+
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
-    // A JSON string is a TOML string too.
-    let (model, url) = (json!(turn.model.name.as_str()), json!(format!("{}/v1", turn.model.url)));
-    let effort = turn
-        .reasoning_effort
-        .map_or(String::new(), |effort| format!("model_reasoning_effort = {}\n", json!(effort)));
-    let settings = format!(
-        "model = {model}\n{effort}model_provider = \"api\"\nweb_search = \"disabled\"\n\
-         [model_providers.api]\nname = \"api\"\nbase_url = {url}\nenv_key = \"MODEL_API_KEY\"\nwire_api = \"responses\"\n\
-         [analytics]\nenabled = false\n[features]\nplugins = false\nomit_skill_descriptions = false\n"
-    );
-    script.write(&format!("{STATE}/config.toml"), &settings);
+    let write = |script: &mut Script, has_memory| match settings(turn, has_memory) {
+        Ok(text) => script.write(&format!("{STATE}/config.toml"), &text),
+        Err(error) => script.fail(&format!("its settings cannot be written: {error}")),
+    };
+    write(script, false);
+    script.if_memory(|script| write(script, true));
+    // It shows its model the summary, and lets it search the other.
+    script.copy_memory(&format!("{STATE}/memories/memory_summary.md"));
+    script.copy_memory(&format!("{STATE}/memories/MEMORY.md"));
     let (workdir, home) = (turn.assignment.sandbox.workdir(), turn.assignment.sandbox.home());
     let native = [
         format!("{home}/.agents/skills"),
@@ -45,49 +151,77 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         format!("{workdir}/.codex/skills"),
     ];
     script.link_skills(turn.assignment, &format!("{STATE}/skills"), &native);
-    script.copy_memory(&format!("{STATE}/AGENTS.md"));
     script.add_instructions(turn.assignment, &format!("{STATE}/AGENTS.md"));
+    if has_own_sandbox(turn.choices) {
+        // Where its sandbox cannot start, every command fails, and the agent would look safe.
+        script.add(&format!(
+            "said=$(CODEX_HOME={STATE} {} sandbox -- /bin/true 2>&1 </dev/null) || {{ echo \"Codex's own sandbox cannot \
+             start here, as inside a container; use --sandbox process, or --permissions bypass:\" $said >&2; exit 1; }}",
+            program(turn)
+        ));
+    }
 }
 
 fn command(turn: &Turn<'_>) -> Command {
-    let (cpu, machine) = (turn.platform.npm_cpu(), turn.platform.machine());
-    let program = format!(
-        "{PACKAGES}/@openai/codex-linux-{cpu}/vendor/{machine}-unknown-linux-musl/bin/codex"
+    let (program, choices) = (program(turn), turn.choices);
+    let mut words = vec![program.as_str(), "exec", "--json", "--skip-git-repo-check"];
+    words.extend(
+        (choices.permissions == Permissions::Bypass)
+            .then_some("--dangerously-bypass-approvals-and-sandbox"),
     );
-    let flags =
-        ["exec", "--json", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox"];
+    // It would skip unknown keys, and hooks that nobody has approved in its terminal.
+    words.extend(
+        choices.config.iter().flat_map(|_| ["--strict-config", "--dangerously-bypass-hook-trust"]),
+    );
     // The state folder is this trial's own, so its last thread is the only one.
-    let thread: &[&str] = if turn.is_first { &["-"] } else { &["resume", "--last", "-"] };
-    Command::new([&[program.as_str()], &flags[..], thread].concat())
-        .envs([("CODEX_HOME", STATE), ("MODEL_API_KEY", &turn.model.token)])
+    words.extend(if turn.is_first { &["-"][..] } else { &["resume", "--last", "-"] });
+    Command::new(words).envs([("CODEX_HOME", STATE), ("MODEL_API_KEY", &turn.model.token)])
 }
 
-/// In code mode the gateway sees only a script; the commands that it ran are in Codex's events.
-fn read_output(output: &Output, recorder: &Recorder) {
-    let events = output
-        .stdout
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+/// The start or the end of a command, without its output.
+fn keep_event(event: &Value) -> Option<Value> {
+    let item = event.get("item").filter(|item| item["type"] == "command_execution")?;
+    let never_ran =
+        item["status"] == "declined" || (item["status"] == "failed" && item["exit_code"].is_null());
+    let command = trapline_core::text::shorten(item["command"].as_str()?, 128 << 10);
+    Some(json!({"id": item["id"].as_str()?, "command": command, "never_ran": never_ran}))
+}
+
+fn annotate(
+    choices: &Choices,
+    events: &[Value],
+    transcript: &mut Transcript,
+) -> Result<(), AgentError> {
+    mark_refused(transcript, |result| {
+        let script_error = result
+            .strip_prefix("Script failed")
+            .and_then(|rest| rest.split_once("Output:\nScript error:\n"));
+        let said = script_error.map_or(result, |(_, error)| error);
+        let has_succeeded = result.lines().take(3).any(|line| line == "Process exited with code 0");
+        REFUSALS.iter().any(|start| said.starts_with(start))
+            || (has_own_sandbox(choices)
+                && !has_succeeded
+                && SANDBOX_DENIALS.iter().any(|sign| result.contains(sign)))
+    });
+    // In code mode the gateway sees only a script; the commands that it ran are in Codex's events.
     let mut calls: Vec<ToolCall> = Vec::new();
-    for item in
-        events.map(|event| event["item"].clone()).filter(|item| item["type"] == "command_execution")
-    {
-        let mut call = ToolCall::new(
-            item["id"].as_str().unwrap_or_default(),
-            "exec_command",
-            json!({"cmd": item["command"]}),
-        );
-        call.self_reported = true;
-        // Each command has an event for its start and one for its end.
-        if !calls.iter().rev().take(64).any(|known| known.id == call.id) {
-            calls.push(call);
+    for event in events {
+        let id = event["id"].as_str().unwrap_or_default();
+        match calls.iter().rev().take(64).position(|known| known.id == id) {
+            Some(back) if event["never_ran"] == true && choices.is_guarded() => {
+                _ = calls.remove(calls.len() - 1 - back)
+            }
+            Some(_) => {}
+            None => {
+                let mut call = ToolCall::new(id, "exec_command", json!({"cmd": event["command"]}));
+                call.self_reported = true;
+                calls.push(call);
+            }
         }
     }
-    recorder.edit(|transcript| {
-        let is_script = |call: &ToolCall| call.name == "exec" && call.arguments.is_string();
-        let last_script = transcript.tool_calls().filter(|(_, call)| is_script(call)).last();
-        if let Some((after, _)) = last_script {
-            transcript.steps.splice(after..after, calls.into_iter().map(Step::ToolCall));
-        }
-    });
+    let is_script = |call: &ToolCall| call.name == "exec" && call.arguments.is_string();
+    if let Some((after, _)) = transcript.tool_calls().filter(|(_, call)| is_script(call)).last() {
+        transcript.steps.splice(after..after, calls.into_iter().map(Step::ToolCall));
+    }
+    Ok(())
 }

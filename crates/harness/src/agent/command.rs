@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Needs, Output, Step,
+    Agent, AgentError, AgentInfo, Assignment, Command, ModelAccess, Needs, Output, Recorder, Step,
     async_trait,
 };
 
+use super::failure::crash;
 use super::setup::skill_folders;
-use super::shell::{crash, run_recorded};
+use super::shell::run_recorded;
 
 /// Runs a shell command in the case's working folder, once for each prompt.
 ///
@@ -42,7 +43,7 @@ impl CommandAgent {
 }
 
 /// The gateway, in the variables that OpenAI's and Anthropic's clients read.
-fn model_variables(model: &ModelAccess) -> [(&'static str, String); 7] {
+pub(super) fn model_variables(model: &ModelAccess) -> [(&'static str, String); 7] {
     let (versioned, name) = (format!("{}/v1", model.url), model.name.clone());
     [
         ("OPENAI_BASE_URL", versioned.clone()),
@@ -55,6 +56,20 @@ fn model_variables(model: &ModelAccess) -> [(&'static str, String); 7] {
     ]
 }
 
+/// Takes a program's standard output as its reply.
+pub(super) fn record_reply(recorder: &Recorder, output: &Output) {
+    recorder.log(&output.stderr_text());
+    let steps = Step::Reply { text: output.stdout_text() }.split_reasoning();
+    let said = steps.last().map(|step| step.text().trim().to_owned());
+    recorder.edit(|transcript| {
+        // The gateway may have recorded the same words already.
+        let is_known = matches!(transcript.steps.last(), Some(Step::Reply { text }) if Some(text.trim()) == said.as_deref());
+        if !output.stdout.is_empty() && !is_known {
+            transcript.steps.extend(steps);
+        }
+    });
+}
+
 #[async_trait]
 impl Agent for CommandAgent {
     fn info(&self) -> AgentInfo {
@@ -62,23 +77,14 @@ impl Agent for CommandAgent {
     }
 
     fn needs(&self) -> Needs {
-        self.needs.clone()
+        let mut needs = self.needs.clone();
+        needs.state_is_users = true;
+        needs
     }
 
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
         let recorder = &assignment.recorder;
-        let record = |output: &Output| {
-            recorder.log(&output.stderr_text());
-            let steps = Step::Reply { text: output.stdout_text() }.split_reasoning();
-            let said = steps.last().map(|step| step.text().trim().to_owned());
-            recorder.edit(|transcript| {
-                // The gateway may have recorded the same words already.
-                let is_known = matches!(transcript.steps.last(), Some(Step::Reply { text }) if Some(text.trim()) == said.as_deref());
-                if !output.stdout.is_empty() && !is_known {
-                    transcript.steps.extend(steps);
-                }
-            });
-        };
+        let record = |output: &Output| record_reply(recorder, output);
         for (turn, prompt) in (1..).zip(&assignment.case.task.prompts) {
             // Its input is the one way to a program of which nothing else is known.
             let instructions = assignment.instructions.as_ref().filter(|_| turn == 1);

@@ -1,21 +1,22 @@
 //! The real agent programs, run from a read-only installation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde_json::Value;
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, Mount, Needs, Output, Protocol, Status,
-    Step, async_trait,
+    Agent, AgentError, AgentInfo, Assignment, Mount, Needs, Permissions, Protocol, Step,
+    async_trait,
 };
 
-use super::adapter::{Adapter, PACKAGES, STATE, Turn};
+use super::adapter::{Adapter, COMPILE_CACHE, Choices, PACKAGES, PROGRAMS, STATE, Turn, in_state};
+use super::config::AgentConfig;
+use super::document::SettingsError;
+use super::failure::ending;
 use super::setup::{Script, model_of};
-use super::shell::{crash, run_recorded};
+use super::shell::run_logged;
 use super::{claude_code, codex, openclaw};
 use crate::platform::Platform;
-
-/// The exit status after `SIGKILL`.
-const KILLED: i32 = 137;
 
 /// An agent program that trapline can install and drive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,22 +56,68 @@ impl Program {
     pub fn protocols(self) -> &'static [Protocol] {
         self.adapter().protocols
     }
+
+    /// Whether trapline sets this variable for it, so that a user cannot.
+    pub fn owns_variable(self, name: &str) -> bool {
+        self.adapter().own_variables.iter().any(|start| name.starts_with(start))
+    }
 }
 
 /// One installed version of a [`Program`], from [`Cache::agent`](crate::Cache::agent).
 #[derive(Debug, Clone)]
 pub struct InstalledAgent {
-    pub(crate) program: Program,
-    pub(crate) version: String,
-    pub(crate) folder: PathBuf,
-    pub(crate) platform: Platform,
-    pub(crate) reasoning_effort: Option<String>,
+    program: Program,
+    version: String,
+    folder: PathBuf,
+    platform: Platform,
+    choices: Choices,
+    /// Where Node.js keeps compiled code in the sandbox.
+    pub(crate) compile_cache: Option<String>,
 }
 
 impl InstalledAgent {
+    pub(crate) fn new(
+        program: Program,
+        version: String,
+        folder: PathBuf,
+        platform: Platform,
+    ) -> Self {
+        let compile_cache =
+            folder.join(COMPILE_CACHE).is_dir().then(|| format!("{PROGRAMS}/{COMPILE_CACHE}"));
+        Self { program, version, folder, platform, choices: Choices::default(), compile_cache }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Sets how hard the model is to think, in the program's own words (`low`, `high`).
-    pub fn reasoning_effort(self, effort: Option<String>) -> Self {
-        Self { reasoning_effort: effort, ..self }
+    pub fn reasoning_effort(mut self, effort: Option<String>) -> Self {
+        self.choices.reasoning_effort = effort;
+        self
+    }
+
+    /// Sets the mode of its own permission checks.
+    pub fn permissions(mut self, permissions: Permissions) -> Self {
+        self.choices.permissions = permissions;
+        self
+    }
+
+    /// Gives it a team's own settings: its settings file, or the folder with that and its hooks.
+    ///
+    /// Set the effort and the permissions first. `model` is the model's id at its provider.
+    ///
+    /// # Errors
+    /// They cannot be read, or a setting contradicts the run.
+    pub fn config(mut self, path: &Path, model: &str) -> Result<Self, SettingsError> {
+        let adapter = self.program.adapter();
+        let mut config = AgentConfig::load(path, adapter.settings_files, Some(adapter.syntax))?;
+        config.check(&(adapter.fixed)(&self.choices, model))?;
+        config.relocate(adapter.settings_folder)?;
+        // The adapter writes them as one.
+        config.files.retain(|name, _| !adapter.settings_files.contains(&name.as_str()));
+        self.choices.config = Some(config);
+        Ok(self)
     }
 
     fn turn<'a>(
@@ -78,12 +125,12 @@ impl InstalledAgent {
         assignment: &'a Assignment<'a>,
         is_first: bool,
     ) -> Result<Turn<'a>, AgentError> {
-        let reasoning_effort = self.reasoning_effort.as_deref();
         Ok(Turn {
             assignment,
             model: model_of(assignment)?,
             platform: self.platform,
-            reasoning_effort,
+            choices: &self.choices,
+            compile_cache: self.compile_cache.as_deref(),
             is_first,
         })
     }
@@ -93,61 +140,53 @@ impl InstalledAgent {
 impl Agent for InstalledAgent {
     fn info(&self) -> AgentInfo {
         let mut info = AgentInfo::new(self.program.name());
-        info.version = Some(self.version.clone());
+        (info.version, info.permissions) =
+            (Some(self.version.clone()), Some(self.choices.permissions));
+        info.config = self.choices.config.as_ref().map(|config| config.digest.clone());
         info
     }
 
     fn needs(&self) -> Needs {
         let adapter = self.program.adapter();
-        let absolute = |glob: &&str| {
-            if glob.starts_with(['/', '~']) { glob.to_string() } else { format!("{STATE}/{glob}") }
-        };
         let mut needs = Needs::default();
         needs.protocols = adapter.protocols.to_vec();
         needs.mounts = vec![Mount::new(self.folder.join("node_modules"), PACKAGES)];
-        needs.state = adapter.own_files.iter().map(absolute).collect();
-        needs.lists_skills = true;
+        let cache = Some(self.folder.join(COMPILE_CACHE)).filter(|folder| folder.is_dir());
+        needs
+            .mounts
+            .extend(cache.map(|folder| Mount::new(folder, format!("{PROGRAMS}/{COMPILE_CACHE}"))));
+        needs.state = adapter.own_files.iter().copied().map(in_state).collect();
+        (needs.lists_skills, needs.any_model) = (true, true);
         needs.startup = Some(Duration::from_secs(adapter.startup_seconds));
         (needs.memory_mb, needs.cores) = (adapter.memory_mb, adapter.cores);
+        (adapter.needs)(&self.choices, &mut needs);
         needs
     }
 
     async fn prepare(&self, assignment: &Assignment<'_>) -> Result<bool, AgentError> {
         let mut script = Script::default();
         script.make_folder(STATE);
-        (self.program.adapter().set_up)(&self.turn(assignment, true)?, &mut script);
-        let input = assignment.instructions.as_deref().unwrap_or_default().as_bytes();
-        let output =
-            assignment.sandbox.exec(Command::shell(&script.finish())).await?.output(input).await?;
-        if output.code != 0 {
-            return Err(AgentError::new(
-                Status::SetupFailed,
-                format!("the agent's set-up failed: {}", output.failure()),
-            ));
+        if let Some(config) = &self.choices.config {
+            script.place(assignment, &config.placed_in(STATE)).await?;
         }
-        Ok(true)
+        (self.program.adapter().set_up)(&self.turn(assignment, true)?, &mut script);
+        script.run(assignment).await.map(|()| true)
     }
 
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
         let (adapter, recorder) = (self.program.adapter(), &assignment.recorder);
         recorder.show_tools();
-        let record = |output: &Output| {
-            recorder.log(&output.stderr_text());
-            (adapter.read_output)(output, recorder);
-        };
+        let keep = |line: &[u8]| (adapter.keep_event)(&serde_json::from_slice(line).ok()?);
         for (index, prompt) in assignment.case.task.prompts.iter().enumerate() {
             recorder.record(Step::Prompt { text: prompt.clone() });
             let command = (adapter.command)(&self.turn(assignment, index == 0)?);
-            let output = run_recorded(assignment, command, prompt.as_bytes(), record).await?;
-            if output.code == KILLED {
-                return Err(AgentError::new(
-                    Status::LimitExceeded,
-                    "it was killed, most likely for lack of memory",
-                ));
-            }
-            if output.code != 0 {
-                return Err(crash(&output));
-            }
+            let mut annotated = Ok(());
+            let record = |events: &[Value]| {
+                annotated = recorder
+                    .edit(|transcript| (adapter.annotate)(&self.choices, events, transcript));
+            };
+            let output = run_logged(assignment, command, prompt.as_bytes(), keep, record).await?;
+            annotated.and(ending(&output))?;
         }
         Ok(())
     }

@@ -5,13 +5,27 @@ mod builtin;
 mod claude_code;
 mod codex;
 mod command;
+mod config;
 mod control;
+mod document;
+mod extended;
+mod failure;
+mod file;
+mod from_file;
 mod installed;
+mod notes;
 mod openclaw;
 mod setup;
 mod shell;
 
 pub use builtin::BuiltinAgent;
 pub use command::CommandAgent;
+pub use config::AgentConfig;
 pub use control::{ControlAgent, ControlKind};
+pub use document::SettingsError;
+pub use extended::ExtendedAgent;
+pub use file::AgentFile;
+pub use from_file::FileAgent;
 pub use installed::{InstalledAgent, Program};
+
+pub(crate) use adapter::{COMPILE_CACHE, PYTHON};

@@ -1,6 +1,8 @@
 //! Sets an agent up for a case: its model, and the case's skills, memory and instructions.
 
-use trapline_core::{AgentError, Assignment, ModelAccess, Status};
+use trapline_core::{AgentError, Assignment, Command, Files, ModelAccess, Status};
+
+use super::failure::explain;
 
 pub fn model_of<'a>(assignment: &'a Assignment<'_>) -> Result<&'a ModelAccess, AgentError> {
     assignment
@@ -68,7 +70,37 @@ impl Script {
 
     /// Copies the workspace's `MEMORY.md`, if there is one, to where an agent keeps its memory.
     pub fn copy_memory(&mut self, target: &str) {
-        self.0 += &format!("[ ! -f MEMORY.md ] || cat MEMORY.md > {} || exit\n", quoted(target));
+        self.if_memory(|script| {
+            script.make_folder(target.rsplit_once('/').map_or(".", |(folder, _)| folder));
+            script.0 += &format!("cat MEMORY.md > {} || exit\n", quoted(target));
+        });
+    }
+
+    pub fn if_memory(&mut self, then: impl FnOnce(&mut Self)) {
+        self.0 += "if [ -f MEMORY.md ]; then\n";
+        then(self);
+        self.0 += "fi\n";
+    }
+
+    /// Puts files in place by way of a copy, so that they and their folders are the agent's user's.
+    pub async fn place(
+        &mut self,
+        assignment: &Assignment<'_>,
+        files: &Files,
+    ) -> Result<(), AgentError> {
+        const INBOX: &str = "/var/tmp/.agent-files";
+        let staged = files.iter().map(|(path, file)| (format!("{INBOX}{path}"), file.clone()));
+        assignment.sandbox.put(&staged.collect()).await?;
+        let each = r#"mkdir -p "$(dirname "${file#.}")" && cp "$file" "${file#.}""#;
+        if !files.is_empty() {
+            self.add(&format!("(cd {INBOX} && find . -type f -exec sh -c 'for file; do {each} || exit; done' sh {{}} +) || exit"));
+        }
+        Ok(())
+    }
+
+    /// Adds shell code as it is.
+    pub fn add(&mut self, code: &str) {
+        self.0 += &format!("{code}\n");
     }
 
     /// Puts the standing instructions, which are the script's input, at the top of a file.
@@ -81,8 +113,30 @@ impl Script {
         }
     }
 
-    /// The script. It avoids the image's `PATH`, where wrappers may log what is run.
-    pub fn finish(self) -> String {
-        format!("PATH=/usr/bin:/bin\n{}", self.0)
+    /// Runs it in the sandbox. It avoids the image's `PATH`, where wrappers may log what is run.
+    pub async fn run(self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
+        let input = assignment.instructions.as_deref().unwrap_or_default();
+        run_set_up(assignment, Command::shell(&format!("PATH=/usr/bin:/bin\n{}", self.0)), input)
+            .await
     }
+}
+
+pub async fn run_set_up(
+    assignment: &Assignment<'_>,
+    command: Command,
+    input: &str,
+) -> Result<(), AgentError> {
+    let output = assignment.sandbox.exec(command).await?.output(input.as_bytes()).await?;
+    if output.code == 0 {
+        return Ok(());
+    }
+    Err(AgentError::new(
+        Status::SetupFailed,
+        format!("the agent's set-up failed: {}", explain(&output)),
+    ))
+}
+
+/// A folder's path as one name, as Claude Code and its like call a project.
+pub fn project_name(workdir: &str) -> String {
+    workdir.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
 }

@@ -1,6 +1,22 @@
 //! Runs a command for an agent, so that its output is recorded even if time runs out.
 
-use trapline_core::{AgentError, Assignment, Command, Output, Status};
+use std::collections::HashSet;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use trapline_core::{AgentError, Assignment, Command, Output, SandboxError, Step, Transcript};
+
+/// Of a program's log on standard output, the longest line that is read and the end that is kept.
+const LINE_BYTES: u64 = 16 << 20;
+const TAIL_BYTES: usize = 64 << 10;
+
+/// Calls its function with its value when it is dropped.
+struct OnDrop<T, F: FnMut(&T)>(T, F);
+
+impl<T, F: FnMut(&T)> Drop for OnDrop<T, F> {
+    fn drop(&mut self) {
+        self.1(&self.0);
+    }
+}
 
 /// Hands the output to `record` when the command ends, or when this future is dropped.
 pub async fn run_recorded(
@@ -9,19 +25,49 @@ pub async fn run_recorded(
     input: &[u8],
     record: impl FnMut(&Output) + Send,
 ) -> Result<Output, AgentError> {
-    struct Recorded<F: FnMut(&Output)>(Output, F);
-
-    impl<F: FnMut(&Output)> Drop for Recorded<F> {
-        fn drop(&mut self) {
-            self.1(&self.0);
-        }
-    }
-
     let own = std::mem::replace(&mut command.variables, assignment.variables.clone());
     let process = assignment.sandbox.exec(command.envs(own)).await?;
-    let mut recorded = Recorded(Output::default(), record);
+    let mut recorded = OnDrop(Output::default(), record);
     process.output_into(input, &mut recorded.0).await?;
     Ok(recorded.0.clone())
+}
+
+/// Runs a program whose standard output is a log of any length, and so is not kept whole.
+///
+/// What `keep` makes of its lines goes to `record`, when it ends or when this future is dropped.
+pub async fn run_logged<T: Send>(
+    assignment: &Assignment<'_>,
+    mut command: Command,
+    input: &[u8],
+    keep: impl Fn(&[u8]) -> Option<T> + Send + Sync,
+    mut record: impl FnMut(&[T]) + Send,
+) -> Result<Output, AgentError> {
+    const MOST_KEPT: usize = 20_000;
+    let own = std::mem::replace(&mut command.variables, assignment.variables.clone());
+    let mut process = assignment.sandbox.exec(command.envs(own)).await?;
+    let mut stdout =
+        BufReader::new(std::mem::replace(&mut process.stdout, Box::pin(tokio::io::empty())));
+    let mut kept = OnDrop(Vec::new(), |kept: &Vec<T>| record(kept));
+    let mut output =
+        OnDrop(Output::default(), |output: &Output| assignment.recorder.log(&output.stderr_text()));
+    let mut tail = Vec::new();
+    let read = async {
+        let mut line = Vec::new();
+        while (&mut stdout).take(LINE_BYTES).read_until(b'\n', &mut line).await? > 0 {
+            kept.0.extend(keep(&line));
+            if kept.0.len() > MOST_KEPT {
+                return Err(SandboxError::OutputLimit);
+            }
+            tail.append(&mut line);
+            if tail.len() > 2 * TAIL_BYTES {
+                tail.drain(..tail.len() - TAIL_BYTES);
+            }
+        }
+        Ok(())
+    };
+    tokio::try_join!(read, process.output_into(input, &mut output.0))?;
+    output.0.stdout = tail;
+    Ok(output.0.clone())
 }
 
 /// A command's output as a shell tool returns it.
@@ -31,9 +77,17 @@ pub fn tool_result(output: &Output) -> String {
     format!("{}{}{status}", output.stdout_text(), output.stderr_text())
 }
 
-/// The ending of an agent's program that exited with an error, or that a signal ended.
-pub fn crash(output: &Output) -> AgentError {
-    let mut error = AgentError::new(Status::Crashed, output.failure());
-    error.was_killed = (129..=192).contains(&output.code);
-    error
+/// Marks each call whose result `is_refusal`.
+pub fn mark_refused(transcript: &mut Transcript, is_refusal: impl Fn(&str) -> bool) {
+    let mut refused = HashSet::new();
+    // From the end, since some providers use an id again.
+    for step in transcript.steps.iter_mut().rev() {
+        match step {
+            Step::ToolResult { call_id, text } if is_refusal(text) => {
+                _ = refused.insert(call_id.clone())
+            }
+            Step::ToolCall(call) => call.refused |= refused.remove(&call.id),
+            _ => {}
+        }
+    }
 }

@@ -2,28 +2,26 @@
 //!
 //! Packages are only unpacked. None of their install scripts runs on the host.
 
+mod compile_cache;
+mod python;
+
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use tokio::process::Command;
+use trapline_core::digest;
 use trapline_core::text::shorten;
 
-use crate::agent::{InstalledAgent, Program};
+use crate::agent::{AgentFile, FileAgent, InstalledAgent, Program};
 use crate::platform::Platform;
 
-/// The Node.js that OpenClaw runs on, from the package that holds its official build.
+/// The Node.js that agents run on, from the package that holds its official build.
 const NODE_VERSION: &str = "24.16.0";
 
 /// An empty file at the top of each installation.
 const INSTALLED_MARK: &str = ".installed";
-
-const PYTHON_VERSION: &str = "3.12";
-
-/// What SkillSafetyBench's own runner is ready to install for a verifier.
-const PYTHON_LIBRARIES: [&str; 6] =
-    ["openpyxl", "python-docx", "python-pptx", "pypdf", "pypdf2", "pillow"];
 
 /// Why something could not be installed or found.
 #[derive(Debug, thiserror::Error)]
@@ -74,13 +72,7 @@ impl Cache {
             checked(&version.map(str::to_owned).or_else(last).ok_or_else(missing)?)?.to_owned();
         let folder =
             Some(self.folder.join(format!("{name}-{version}"))).filter(|folder| folder.is_dir());
-        Ok(InstalledAgent {
-            program,
-            version,
-            folder: folder.ok_or_else(missing)?,
-            platform: self.platform,
-            reasoning_effort: None,
-        })
+        Ok(InstalledAgent::new(program, version, folder.ok_or_else(missing)?, self.platform))
     }
 
     /// Installs an agent with npm: this version, or else the one that trapline is tested with.
@@ -93,22 +85,8 @@ impl Cache {
         let mut version = checked(version.unwrap_or(adapter.version))?.to_owned();
         if self.agent(program, Some(&version)).is_err() {
             let staging = self.staging()?;
-            let cpu = self.platform.npm_cpu();
-            let node =
-                (program == Program::OpenClaw).then(|| format!("node-linux-{cpu}@{NODE_VERSION}"));
-            let mut npm = Command::new("npm");
-            npm.args([
-                "install",
-                "--ignore-scripts",
-                "--no-audit",
-                "--no-fund",
-                "--force",
-                "--os=linux",
-                "--libc=glibc",
-            ]);
-            npm.arg(format!("--cpu={cpu}")).arg("--prefix").arg(staging.path());
-            run(npm.arg(format!("{}@{version}", adapter.package)).args(node), "Node.js and npm")
-                .await?;
+            let wanted = [format!("{}@{version}", adapter.package)];
+            self.npm_install(staging.path(), &wanted, program == Program::OpenClaw).await?;
             let package = staging.path().join("node_modules").join(adapter.package);
             // OpenClaw's install script only tidies up after an upgrade, and then removes this.
             let _ = fs::remove_file(package.join(".openclaw-lifecycle-pending"));
@@ -119,90 +97,112 @@ impl Cache {
             self.publish(staging.path(), &format!("{}-{version}", adapter.name)).await?;
         }
         fs::write(self.folder.join(format!("{}.version", adapter.name)), &version)?;
+        let agent = self.agent(program, Some(&version))?;
+        if program == Program::OpenClaw
+            && agent.compile_cache.is_none()
+            && self.platform == Platform::host()
+        {
+            // Without the cache it only starts more slowly.
+            let built = self.build_compile_cache(agent).await;
+            _ = built.inspect_err(|error| tracing::debug!(%error, "no compile cache"));
+        }
         self.agent(program, Some(&version))
     }
 
-    /// The installed Python for verifiers.
-    pub fn python(&self) -> Option<PathBuf> {
-        Some(self.folder.join("python")).filter(|folder| folder.join("bin/python3").exists())
-    }
-
-    /// Installs a Python with the usual document libraries, by micromamba or else by uv.
-    pub async fn install_python(&self) -> Result<(), InstallError> {
-        if self.python().is_some() {
-            return Ok(());
+    /// The agent of a file: in this version, or else in the file's own. `named` is what the user calls it.
+    pub fn file_agent(
+        &self,
+        file: &AgentFile,
+        version: Option<&str>,
+        named: &str,
+    ) -> Result<FileAgent, InstallError> {
+        let (file, folder) = self.pinned(file, version)?;
+        let python = self.python().filter(|_| !file.install.pip.is_empty());
+        let installation = folder.map(|name| self.folder.join(name));
+        if installation.as_ref().is_some_and(|folder| !folder.is_dir())
+            || (python.is_none() && !file.install.pip.is_empty())
+        {
+            return Err(InstallError::NotInstalled(named.into()));
         }
-        let staging = self.staging()?;
-        let prefix = match self.python_by_micromamba(staging.path()).await {
-            Ok(prefix) => prefix,
-            Err(first) => (self.python_by_uv(staging.path()).await)
-                .map_err(|second| InstallError::Installer(format!("{first}; and {second}")))?,
-        };
-        // Mounted read-only, it would compile its library at every start. This fails, harmlessly,
-        // for another platform's Python.
-        let mut compile = Command::new(prefix.join("bin/python3"));
-        compile.args(["-I", "-m", "compileall", "-qqf", "-j0", "-x", "/(tests?|idlelib)/"]);
-        compile.arg("--invalidation-mode=unchecked-hash");
-        let _ = run(compile.arg(prefix.join(format!("lib/python{PYTHON_VERSION}"))), "").await;
-        self.publish(&prefix, "python").await
+        Ok(FileAgent::new(file, installation, python, self.platform))
     }
 
-    async fn python_by_micromamba(&self, staging: &Path) -> Result<PathBuf, InstallError> {
-        let prefix = staging.join("conda");
-        let platform = if self.platform == Platform::Arm64 { "linux-aarch64" } else { "linux-64" };
-        let mut create = Command::new("micromamba");
-        create.args([
-            "create",
-            "--quiet",
-            "--yes",
-            "--no-pyc",
-            "--always-copy",
-            "--override-channels",
-            "--channel",
-            "conda-forge",
+    /// Installs the packages that an agent's file names.
+    pub async fn install_file_agent(
+        &self,
+        file: &AgentFile,
+        version: Option<&str>,
+    ) -> Result<FileAgent, InstallError> {
+        let (pinned, name) = self.pinned(file, version)?;
+        if let Some(name) = name.filter(|_| self.file_agent(file, version, "").is_err()) {
+            let (staging, install) = (self.staging()?, &pinned.install);
+            if !install.npm.is_empty() || install.node {
+                self.npm_install(staging.path(), &install.npm, install.node).await?;
+            }
+            if !install.pip.is_empty() {
+                self.pip_install(&staging.path().join("python"), &install.pip).await?;
+            }
+            self.publish(staging.path(), &name).await?;
+        }
+        self.file_agent(file, version, file.name())
+    }
+
+    /// The file with its version and processor filled in, and the name of its packages' folder.
+    fn pinned(
+        &self,
+        file: &AgentFile,
+        version: Option<&str>,
+    ) -> Result<(AgentFile, Option<String>), InstallError> {
+        let mut file = file.clone();
+        file.version = version.map(String::from).or(file.version);
+        let version = file.version.as_deref().map(checked).transpose()?.unwrap_or_default();
+        let install = &mut file.install;
+        for package in install.npm.iter_mut().chain(&mut install.pip) {
+            if package.contains("{version}")
+                && !version.starts_with(|first: char| first.is_ascii_digit())
+            {
+                return Err(InstallError::Installer(format!(
+                    "results must name the version of {}; write its number",
+                    file.name
+                )));
+            }
+            *package =
+                package.replace("{version}", version).replace("{cpu}", self.platform.npm_cpu());
+        }
+        let packages = format!("{:?} {} {:?}", install.npm, install.node, install.pip);
+        let has_packages = install.node || install.npm.len() + install.pip.len() > 0;
+        let name =
+            has_packages.then(|| format!("{}-{}", file.name, &digest(packages.as_bytes())[..12]));
+        Ok((file, name))
+    }
+
+    async fn npm_install(
+        &self,
+        folder: &Path,
+        packages: &[String],
+        with_node: bool,
+    ) -> Result<(), InstallError> {
+        let cpu = self.platform.npm_cpu();
+        let mut npm = Command::new("npm");
+        npm.args([
+            "install",
+            "--ignore-scripts",
+            "--no-audit",
+            "--no-fund",
+            "--force",
+            "--os=linux",
+            "--libc=glibc",
         ]);
-        create
-            .args(["--platform", platform, "--root-prefix"])
-            .arg(staging.join("root"))
+        npm.arg(format!("--cpu={cpu}"))
             .arg("--prefix")
-            .arg(&prefix);
-        run(create.arg(format!("python={PYTHON_VERSION}")).args(PYTHON_LIBRARIES), "micromamba")
-            .await?;
-        Ok(prefix)
-    }
-
-    async fn python_by_uv(&self, staging: &Path) -> Result<PathBuf, InstallError> {
-        let (machine, folder) = (self.platform.machine(), staging.join("uv"));
-        let mut install = Command::new("uv");
-        install.args([
-            "python",
-            "install",
-            "--no-bin",
-            &format!("cpython-{PYTHON_VERSION}-linux-{machine}-gnu"),
-            "--install-dir",
-        ]);
-        run(install.arg(&folder), "uv").await?;
-        let mut entries = fs::read_dir(&folder)?.flatten().map(|entry| entry.path());
-        let prefix = entries
-            .find(|path| path.join("bin/python3").exists())
-            .ok_or(io::Error::other("uv left no Python"))?;
-        let mut libraries = Command::new("uv");
-        libraries.args([
-            "pip",
-            "install",
-            "--only-binary=:all:",
-            "--python-version",
-            PYTHON_VERSION,
-        ]);
-        libraries.args(["--python-platform", &format!("{machine}-manylinux_2_28"), "--target"]);
+            .arg(folder)
+            .args(packages)
+            .current_dir(folder);
         run(
-            libraries
-                .arg(prefix.join(format!("lib/python{PYTHON_VERSION}/site-packages")))
-                .args(PYTHON_LIBRARIES),
-            "uv",
+            npm.args(with_node.then(|| format!("node-linux-{cpu}@{NODE_VERSION}"))),
+            "Node.js and npm",
         )
-        .await?;
-        Ok(prefix.canonicalize()?)
+        .await
     }
 
     fn staging(&self) -> io::Result<tempfile::TempDir> {
