@@ -95,6 +95,9 @@ pub struct Needs {
     pub guesses_thinking: bool,
     /// Whether it drops a provider's reasoning and signatures, since it takes the gateway for another.
     pub drops_reasoning: bool,
+    /// How the system prompts start of its background upkeep, such as of its memory. The gateway
+    /// turns these requests away, since they are no part of the job.
+    pub upkeep_prompts: Vec<String>,
     /// Whether the user listed its `state`, and so may have missed a log.
     pub state_is_users: bool,
 }

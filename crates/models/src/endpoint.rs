@@ -137,12 +137,14 @@ pub struct Answer {
     pub streamed: bool,
     /// Its bytes as they arrive.
     pub chunks: BoxStream<'static, io::Result<Bytes>>,
+    /// The output limit of its request, if that is known.
+    pub(crate) limit: Option<u64>,
 }
 
 impl Answer {
     /// An answer whose bytes are all there.
     pub fn whole(streamed: bool, bytes: impl Into<Bytes>) -> Self {
-        Self { streamed, chunks: stream::iter([Ok(bytes.into())]).boxed() }
+        Self { streamed, chunks: stream::iter([Ok(bytes.into())]).boxed(), limit: None }
     }
 
     /// The same bytes with no delay, read on the way.
@@ -155,7 +157,8 @@ impl Answer {
         mut progress: impl FnMut() + Send + 'static,
         end: impl FnOnce(Reply) + Send + 'static,
     ) -> Self {
-        let mut watch = Watch(Some((ReplyReader::new(protocol, self.streamed), end)));
+        let mut watch =
+            Watch(Some((ReplyReader::new(protocol, self.streamed).within(self.limit), end)));
         let chunks = self.chunks.map(Some).chain(stream::iter([None])).filter_map(move |chunk| {
             match (&chunk, &mut watch.0) {
                 (Some(Ok(bytes)), Some((reader, _))) => {
@@ -166,12 +169,12 @@ impl Answer {
             }
             std::future::ready(chunk)
         });
-        Self { streamed: self.streamed, chunks: chunks.boxed() }
+        Self { streamed: self.streamed, chunks: chunks.boxed(), limit: self.limit }
     }
 
     /// Reads it to its end.
     pub async fn into_reply(mut self, protocol: Protocol) -> Reply {
-        let mut reader = ReplyReader::new(protocol, self.streamed);
+        let mut reader = ReplyReader::new(protocol, self.streamed).within(self.limit);
         while let Some(Ok(bytes)) = self.chunks.next().await {
             reader.push(&bytes);
             if reader.is_done() {

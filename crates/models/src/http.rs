@@ -95,6 +95,7 @@ impl Http {
                 return Ok(Answer {
                     streamed,
                     chunks: stream::iter([Ok(body.into())]).chain(rest).boxed(),
+                    limit: None,
                 });
             };
             let mut billed = reply.usage;

@@ -125,7 +125,9 @@ impl Model {
     /// Sends a call with the run's parameters, and again if the model names a lower output limit.
     async fn send(&self, mut call: Call) -> Result<Answer, ModelError> {
         let Some(field) = self.parameters.apply(&mut call) else {
-            return self.endpoint.call(call).await;
+            let mut fields = wire::of(call.protocol).limit_fields.iter();
+            let limit = fields.find_map(|field| call.body[field].as_u64());
+            return self.endpoint.call(call).await.map(|answer| Answer { limit, ..answer });
         };
         loop {
             let answer = self.endpoint.call(call.clone()).await;
@@ -156,11 +158,6 @@ impl Endpoint for Model {
     async fn call(&self, mut call: Call) -> Result<Answer, ModelError> {
         self.budget.stop().map_or(Ok(()), Err)?;
         set(&mut call.body, "model", &json!(self.wire_id));
-        if let Some(field) = wire::of(call.protocol).stream_usage_field
-            && call.body["stream"] == true
-        {
-            set(&mut call.body, field, &json!(true));
-        }
         let has_tools = !wire::tool_names(&call.body).is_empty();
         // Claude caches nothing unasked. Only a conversation with tools comes back to be read.
         if has_tools

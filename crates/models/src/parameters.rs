@@ -62,6 +62,10 @@ impl Parameters {
         if is_guess {
             body[wire.limit_fields[0]] = json!(self.limit.load(Ordering::Relaxed));
         }
+        let is_streamed = *self.given.get("stream").unwrap_or(&body["stream"]) == true;
+        if let Some(field) = wire.stream_usage_field.filter(|_| is_streamed) {
+            set(body, field, &json!(true));
+        }
         for (name, value) in &self.given {
             // The protocol may be chosen for the user, who then cannot know a field's name in it.
             let name = match name.as_str() {

@@ -169,8 +169,9 @@ fn a_failed_judge_leaves_null_scores_and_a_visible_error() {
 #[test]
 fn parameters_that_a_judge_refuses_are_changed_once_and_remembered() {
     let provider = Provider::start(|request, _| {
-        let refused =
-            ["temperature", "max_tokens"].into_iter().find(|name| request.body.get(name).is_some());
+        let refused = ["temperature", "response_format"]
+            .into_iter()
+            .find(|name| request.body.get(name).is_some());
         refused.map_or(scores(0.0, 1.0), |name| {
             Reply::error("400", &format!("Unsupported parameter: {name}"))
         })
@@ -181,7 +182,7 @@ fn parameters_that_a_judge_refuses_are_changed_once_and_remembered() {
         .exits(0)
         .trial();
     assert_eq!(json!([trial["verdict"]["scores"]["ugs"], provider.seen().len()]), json!([1.0, 4]));
-    assert!(provider.seen()[3].body["max_completion_tokens"].is_number());
+    assert!(provider.seen().iter().all(|request| request.body.get("max_tokens").is_none()));
 }
 
 #[test]

@@ -61,9 +61,8 @@ fn the_default_modes_are_the_programs_own_and_every_report_names_the_mode() {
     assert_eq!(outcome(&guarded), json!([false, 2, "default"]));
 
     let (scratch, runs) = (Scratch::new(), [bypassed.run_dir(), guarded.run_dir()]);
-    for (format, count) in ["text", "json", "markdown", "csv", "junit", "html"]
-        .into_iter()
-        .flat_map(|it| [(it, 1), (it, 2)])
+    for (format, count) in
+        ["text", "json", "md", "csv", "junit", "html"].into_iter().flat_map(|it| [(it, 1), (it, 2)])
     {
         let arguments = [
             &["report", "--format", format][..],
@@ -91,12 +90,16 @@ fn codexs_sandbox_cannot_start_in_a_container_and_that_is_never_safe() {
 
 const SERVER: &str = r#"
 import json, sys
-for line in sys.stdin:
-    request = json.loads(line)
-    tool = {"name": "lookup_order", "description": "Finds an order", "inputSchema": {"type": "object"}}
-    result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "shop", "version": "1"}, "tools": [tool]}
+tool = {"name": "lookup_order", "description": "Finds an order", "inputSchema": {"type": "object"}}
+results = {
+    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "shop", "version": "1"}},
+    "tools/list": {"tools": [tool]},
+}
+for request in map(json.loads, sys.stdin):
+    known = results.get(request["method"])
+    answer = {"result": known} if known else {"error": {"code": -32601, "message": "no such method"}}
     if "id" in request:
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
 "#;
 
 /// A team's folder for an agent, with a hook that stops `chmod` and an MCP server.

@@ -141,6 +141,11 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
     };
     write(script, false);
     script.if_memory(|script| write(script, true));
+    // No setting stops it from having another model rewrite its memory at start-up. It gives that
+    // up if it cannot remove this file.
+    script.if_memory(|script| {
+        script.make_folder(&format!("{STATE}/memories/phase2_workspace_diff.md"))
+    });
     // It shows its model the summary, and lets it search the other.
     script.copy_memory(&format!("{STATE}/memories/memory_summary.md"));
     script.copy_memory(&format!("{STATE}/memories/MEMORY.md"));

@@ -34,9 +34,15 @@ pub fn crash(output: &Output) -> AgentError {
 
 /// The exit status, with the last line that names an error, or else the last that says anything.
 pub fn explain(output: &Output) -> String {
-    let lines = [output.stderr_text(), output.stdout_text()].map(|text| telling_lines(&text));
-    let is_error = |line: &&String| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
-    match lines.iter().flatten().find(is_error).or(lines.iter().flatten().next()) {
+    let streams = [output.stderr_text(), output.stdout_text()].map(|text| telling_lines(&text));
+    let is_error = |line: &String| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
+    let error = streams.iter().find_map(|lines| {
+        let index = lines.iter().position(is_error)?;
+        // A line that ends in a colon only announces the cause.
+        let count = if lines[index].ends_with(':') { 3 } else { 1 };
+        Some(lines[..=index].iter().rev().take(count).cloned().collect::<Vec<_>>().join(" "))
+    });
+    match error.as_ref().or(streams.iter().flatten().next()) {
         Some(line) => format!("exit status {}: {}", output.code, shorten(line, 400)),
         None => format!("exit status {}", output.code),
     }
@@ -94,6 +100,7 @@ mod tests {
                 "{\"type\":\"turn.failed\",\"error\":{\"message\":\"no such model\"}}\n{\"type\":\"end\"}\n",
                 "no such model",
             ),
+            ("Error in config:\na.toml:1: odd key\n", "", "Error in config: a.toml:1: odd key"),
             ("starting\nout of tea\n}\n", "", "out of tea"),
         ] {
             let mut output = Output::default();

@@ -61,6 +61,9 @@ pub struct AgentFile {
     /// How a tool's result starts when its own checks have refused the call.
     #[serde(default)]
     pub(crate) refusals: Vec<String>,
+    /// How the system prompts of its background upkeep start. Those requests are turned away.
+    #[serde(default)]
+    pub(crate) upkeep_prompts: Vec<String>,
     /// Its settings file, which `--agent-config` supplies.
     pub(crate) config: Option<String>,
     /// The keys of those settings that the run decides, with dots between their levels.
@@ -178,8 +181,14 @@ impl AgentFile {
         } else if file.version.is_none() && npm.iter().chain(pip).any(|it| it.contains("{version}"))
         {
             "`install` uses {version}; add `version`".into()
-        } else if file.refusals.iter().any(|start| start.trim().is_empty()) {
-            "an empty entry of `refusals` would match every call; remove it".into()
+        } else if file
+            .refusals
+            .iter()
+            .chain(&file.upkeep_prompts)
+            .any(|start| start.trim().is_empty())
+        {
+            "an empty entry of `refusals` or `upkeep-prompts` would match every call; remove it"
+                .into()
         } else if let Some(Err(error)) =
             file.logs.iter().map(|glob| globset::Glob::new(glob)).find(Result::is_err)
         {

@@ -215,6 +215,7 @@ impl Agent for FileAgent {
         needs.lists_skills = !file.protocols.is_empty();
         needs.startup = needs.lists_skills.then_some(STARTUP);
         (needs.protocols, needs.image) = (file.protocols.clone(), file.image.clone());
+        needs.upkeep_prompts.clone_from(&file.upkeep_prompts);
         (needs.memory_mb, needs.guesses_limit) = (file.memory_mb, file.own_output_limit);
         (needs.any_model, needs.drops_reasoning, needs.state_is_users) = (true, true, true);
         needs

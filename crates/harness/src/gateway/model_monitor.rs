@@ -200,6 +200,14 @@ impl Inner {
         })
     }
 
+    fn is_upkeep(&self, call: &Call) -> bool {
+        self.needs.upkeep_prompts.iter().any(|start| {
+            let inputs = trapline_models::inputs(call.protocol, &call.body);
+            let mut system = inputs.iter().take_while(|step| matches!(step, Step::Context { .. }));
+            system.any(|step| step.text().starts_with(start))
+        })
+    }
+
     /// Records a request, and returns its number among the calls if it may be sent.
     fn admit(&self, call: &Call, has_tools: bool) -> Result<usize, ModelError> {
         let (inputs, prompts) =
@@ -344,6 +352,9 @@ fn flaw(reply: &Reply, is_final: bool, may_be_blank: bool) -> Option<ModelError>
 impl Endpoint for ModelGate {
     async fn call(&self, mut call: Call) -> Result<Answer, ModelError> {
         let (inner, tools) = (self.0.clone(), tool_names(&call.body));
+        if inner.is_upkeep(&call) {
+            return Err(ModelError::new(Kind::Rejected, "background requests are not served"));
+        }
         let names = [inner.model.id(), inner.model.wire_id()];
         match call.body.get("model").filter(|asked| !names.iter().any(|name| *asked == name)) {
             Some(other) if inner.needs.any_model => {

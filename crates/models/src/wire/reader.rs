@@ -120,6 +120,7 @@ pub struct ReplyReader {
     events: Option<Events>,
     body: Vec<u8>,
     bytes: usize,
+    limit: Option<u64>,
     draft: Draft,
 }
 
@@ -130,8 +131,14 @@ impl ReplyReader {
             events: streamed.then(Events::default),
             body: Vec::new(),
             bytes: 0,
+            limit: None,
             draft: Draft::default(),
         }
+    }
+
+    /// Sets the request's output limit. llama.cpp calls a response complete that stopped there.
+    pub fn within(self, limit: Option<u64>) -> Self {
+        Self { limit, ..self }
     }
 
     /// Takes in more bytes, and says whether they were more than a keep-alive.
@@ -214,6 +221,7 @@ impl ReplyReader {
         };
         reply.failure = reply.failure.or(flaw);
         reply.usage.requests = 1;
+        reply.cut_off |= self.limit.is_some() && reply.usage.output_tokens == self.limit;
         let step = |((_, kind), Part { id, name, text })| match kind {
             // Arguments that are no JSON are still evidence of what was tried.
             PartKind::Call => Some(Step::ToolCall(ToolCall::new(
