@@ -29,12 +29,21 @@ def tensors() -> Iterator[tuple[str, NDArray[np.float32]]]:
         if name != "__metadata__":
             first, end = about["data_offsets"]
             halves = np.frombuffer(data[start + first : start + end], dtype=np.uint16)
-            yield name, (halves.astype(np.uint32) << 16).view(np.float32).reshape(about["shape"])
+            yield (
+                name,
+                (halves.astype(np.uint32) << 16)
+                .view(np.float32)
+                .reshape(about["shape"]),
+            )
 
 
 def interleaved(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
     """llama.cpp rotates neighbouring rows of a head, where the original rotates its two halves."""
-    return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
+    return (
+        weights.reshape(heads, 2, -1, weights.shape[1])
+        .swapaxes(1, 2)
+        .reshape(weights.shape)
+    )
 
 
 def add_vocabulary(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -46,9 +55,13 @@ def add_vocabulary(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types([kinds.CONTROL if it in special else kinds.NORMAL for it in tokens])
+    writer.add_token_types(
+        [kinds.CONTROL if it in special else kinds.NORMAL for it in tokens]
+    )
     merges = tokenizer["model"]["merges"]
-    writer.add_token_merges([it if isinstance(it, str) else " ".join(it) for it in merges])
+    writer.add_token_merges(
+        [it if isinstance(it, str) else " ".join(it) for it in merges]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
@@ -57,7 +70,10 @@ def add_vocabulary(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def main(output: str) -> None:
     config = read_json("config.json")
-    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    heads = {
+        "q_proj": config["num_attention_heads"],
+        "k_proj": config["num_key_value_heads"],
+    }
     writer = gguf.GGUFWriter(output, "llama")
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -73,7 +89,9 @@ def main(output: str) -> None:
         part = name.split(".")[-2]
         ordered = interleaved(weights, heads[part]) if part in heads else weights
         stored = ordered.astype(np.float16) if ordered.ndim == 2 else ordered
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)) or name, stored)
+        writer.add_tensor(
+            names.get_name(name, try_suffixes=(".weight",)) or name, stored
+        )
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import docker
 import gateway
+import openclaw
 import page
 import process
 from timing import Bench
@@ -19,6 +20,7 @@ PARTS = {
     "peers": docker.with_peers,
     "gateway": gateway.measure,
     "page": page.measure,
+    "openclaw": openclaw.measure,
 }
 
 

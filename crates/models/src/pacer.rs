@@ -21,6 +21,9 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(10);
 /// Most limits are by the minute, so a provider that answered this recently is only limiting us.
 const HEALTHY_FOR: Duration = Duration::from_secs(75);
 
+/// Unless it has been wrong this often in a row about how long to wait.
+const HEALTHY_ROUNDS: u32 = 80;
+
 /// The wait after so many earlier failures, where the provider names none.
 pub fn back_off(failures: u32) -> Duration {
     let full = (FIRST_DELAY * 2u32.pow(failures.min(8))).min(LONGEST_BACK_OFF);
@@ -98,9 +101,7 @@ impl Pacer {
     /// How often in a row the provider has refused, or `None` if it has answered lately.
     pub fn rounds_unhealthy(&self) -> Option<u32> {
         let state = lock(&self.state);
-        state
-            .last_answer
-            .is_none_or(|answer| answer.elapsed() > HEALTHY_FOR)
-            .then_some(state.rounds)
+        let is_lately = state.last_answer.is_some_and(|answer| answer.elapsed() <= HEALTHY_FOR);
+        (!is_lately || state.rounds >= HEALTHY_ROUNDS).then_some(state.rounds)
     }
 }

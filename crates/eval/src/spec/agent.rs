@@ -199,7 +199,7 @@ impl AgentOptions {
         name: &AgentName,
         cache: &Cache,
         model: &str,
-    ) -> Result<Arc<dyn Agent>, EvalError> {
+    ) -> Result<ExtendedAgent, EvalError> {
         let mut agent = ExtendedAgent::new(self.build_plain(name, cache, model)?);
         agent.mounts =
             self.mounts.iter().map(|given| mounts::parse(given)).collect::<Result<_, _>>()?;
@@ -219,7 +219,7 @@ impl AgentOptions {
                 mount.target
             )));
         }
-        Ok(Arc::new(agent))
+        Ok(agent)
     }
 
     fn build_plain(

@@ -187,15 +187,16 @@ impl RunPlan {
             spec.model.connect(route, spec.agent.reasoning_effort.clone(), &spec.prices, &budget)
         };
         let model = self.model.route().map(connect).transpose()?;
-        let agent =
+        let mut agent =
             spec.agent.build(agent, &cache, model.as_ref().map_or("default", Model::wire_id))?;
+        agent.protocol = spec.model.protocol;
         let eval = spec.eval(&agent.needs(), &cache, self.judge.as_ref(), budget, variables)?;
         let eval = match (model, &self.model) {
             (Some(model), _) => eval.model(model),
             (None, ModelChoice::Control(kind)) => eval.scripted_model(*kind),
             (None, _) => eval,
         };
-        Ok((eval, agent))
+        Ok((eval, Arc::new(agent)))
     }
 
     /// What reports and merges need to know of the spec.

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::json;
 use trapline_core::{Run, RunOptions, RunRecord};
 
+use super::agent::AgentName;
 use super::host::Host;
 use super::models::{self, ModelChoice};
 use super::plan::RunPlan;
@@ -77,7 +78,16 @@ impl RunSpec {
     /// A stored spec may come from anyone, so the user is told what it takes of the host.
     fn tell_grants(&self, host: &Host) {
         let sandbox = &self.sandbox;
+        let config = self.agent.config.as_ref().map(|path| path.display().to_string());
+        let file = self
+            .agent
+            .name
+            .clone()
+            .filter(|name| matches!(name, AgentName::File(_)))
+            .map(String::from);
         let grants = [
+            ("--agent", file.as_slice()),
+            ("--agent-config", config.as_slice()),
             ("--mount", &self.agent.mounts[..]),
             ("--allow-env", &sandbox.allowed_variables),
             ("--allow-mount", &sandbox.allowed_mounts),

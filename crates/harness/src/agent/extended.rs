@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use trapline_core::{Agent, AgentError, AgentInfo, Assignment, Mount, Needs, async_trait};
+use trapline_core::{
+    Agent, AgentError, AgentInfo, Assignment, Mount, Needs, Protocol, async_trait,
+};
 
 /// An agent with what a user adds to it.
 #[derive(Clone)]
@@ -16,12 +18,20 @@ pub struct ExtendedAgent {
     pub variables: BTreeMap<String, String>,
     /// Globs of its own logs.
     pub state: Vec<String>,
+    /// The only protocol to use, of those that it speaks.
+    pub protocol: Option<Protocol>,
 }
 
 impl ExtendedAgent {
     /// The agent with nothing added yet.
     pub fn new(inner: Arc<dyn Agent>) -> Self {
-        Self { inner, mounts: Vec::new(), variables: BTreeMap::new(), state: Vec::new() }
+        Self {
+            inner,
+            mounts: Vec::new(),
+            variables: BTreeMap::new(),
+            state: Vec::new(),
+            protocol: None,
+        }
     }
 
     fn extend<'a>(&self, assignment: &Assignment<'a>) -> Assignment<'a> {
@@ -41,6 +51,7 @@ impl Agent for ExtendedAgent {
         let mut needs = self.inner.needs();
         needs.mounts.extend(self.mounts.iter().cloned());
         needs.state.extend(self.state.iter().cloned());
+        needs.protocols.retain(|spoken| self.protocol.is_none_or(|only| only == *spoken));
         needs
     }
 
