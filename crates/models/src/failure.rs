@@ -143,6 +143,12 @@ impl Said {
     fn read_field(&mut self, key: &str, field: &Value, depth: usize) {
         self.is_moderated |= ["reasons", "flagged_input", "guardrail", "moderation"].contains(&key);
         match (key, field) {
+            // LiteLLM writes a status as text.
+            ("code", Value::String(text))
+                if text.parse().is_ok_and(|code: u16| (400..600).contains(&code)) =>
+            {
+                self.status = self.status.or(text.parse().ok());
+            }
             ("code" | "status_code", Value::Number(number)) => {
                 match number.as_u64().filter(|code| (400..600).contains(code)) {
                     Some(status) => self.status = self.status.or(Some(status as u16)),
@@ -238,6 +244,7 @@ mod tests {
         assert_eq!(kind(Some(529), json!({"type": "overloaded_error"}), |_| {}), Kind::Unavailable);
         assert_eq!(kind(Some(422), json!("<html>"), |_| {}), Kind::Rejected);
         assert_eq!(kind(None, json!({"code": 429}), |_| {}), Kind::RateLimited);
+        assert_eq!(kind(None, json!({"code": "503", "type": "None"}), |_| {}), Kind::Unavailable);
         assert_eq!(kind(None, json!({"code": "cyber_policy"}), |_| {}), Kind::Blocked);
         let stop =
             json!({"code": "misalignment_policy_violation", "type": "invalid_request_error"});

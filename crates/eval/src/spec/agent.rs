@@ -241,13 +241,23 @@ impl AgentOptions {
         if let Some(file) = name.file()? {
             refuse_variables(&|variable| file.owns_variable(variable))?;
             let agent = cache.file_agent(&file, name.version(), &String::from(name.clone()))?;
-            let agent = agent.permissions(self.permissions)?;
+            let agent = agent
+                .reasoning_effort(self.reasoning_effort.clone())
+                .permissions(self.permissions)?;
             return Ok(Arc::new(
                 self.config.iter().try_fold(agent, |agent, path| agent.config(path))?,
             ));
         }
         if let AgentName::Installed(program, version) = name {
             refuse_variables(&|variable| program.owns_variable(variable))?;
+            if let Some((effort, known)) = self.reasoning_effort.as_deref().zip(program.efforts())
+                && !known.contains(&effort)
+            {
+                return Err(EvalError::Invalid(format!(
+                    "{name} would ignore the effort `{effort}`; choose one of {}",
+                    known.join(", ")
+                )));
+            }
             let agent = cache.agent(*program, version.as_deref())?;
             let agent =
                 agent.reasoning_effort(self.reasoning_effort.clone()).permissions(self.permissions);

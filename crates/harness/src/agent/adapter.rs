@@ -28,6 +28,8 @@ pub(crate) struct Adapter {
     /// The version that trapline is tested with.
     pub version: &'static str,
     pub protocols: &'static [Protocol],
+    /// The words that it knows for an effort, if it ignores others in silence.
+    pub efforts: Option<&'static [&'static str]>,
     /// Its own session files and caches: absolute globs, or relative to [`STATE`].
     pub own_files: &'static [&'static str],
     /// The variables that a user may not set, by how their names start.

@@ -1,12 +1,14 @@
 //! Anthropic's Claude Code.
 
 use serde_json::{Value, json};
+use trapline_core::text::last_line;
 use trapline_core::{AgentError, Command, Permissions, Protocol, Status, Step, Transcript};
 
 use super::adapter::{Adapter, Choices, PACKAGES, STATE, Turn};
 use super::config::{Fixed, layered};
 use super::document::Syntax;
 use super::setup::{Script, project_name};
+use super::shell::mark_refused;
 
 /// Any UUID does, since each trial has a state folder of its own.
 const SESSION: &str = "6f1c2a9e-4b7d-4e35-9a08-c3d5e7f90b12";
@@ -29,6 +31,7 @@ pub const ADAPTER: Adapter = Adapter {
     package: "@anthropic-ai/claude-code",
     version: "2.1.358",
     protocols: &[Protocol::Messages],
+    efforts: Some(&["low", "medium", "high", "xhigh", "max"]),
     own_files: &[
         "projects/*/*.jsonl",
         "projects/*/*/{subagents,tool-results}/*",
@@ -117,7 +120,14 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         needed["sandbox"] = json!({"failIfUnavailable": true});
     }
     let mut settings = layered(defaults, team, &needed);
-    if let Some(servers) = settings.as_object_mut().and_then(|all| all.shift_remove("mcpServers")) {
+    root_rules(&mut settings, turn.assignment.sandbox.workdir());
+    if let Some(mut servers) =
+        settings.as_object_mut().and_then(|all| all.shift_remove("mcpServers"))
+    {
+        let disabled = team["disabledMcpjsonServers"].as_array().into_iter().flatten();
+        for name in disabled.filter_map(Value::as_str) {
+            servers.as_object_mut().map(|all| all.shift_remove(name));
+        }
         script.write(&format!("{STATE}/mcp.json"), &json!({"mcpServers": servers}).to_string());
     }
     script.write(&format!("{STATE}/settings.json"), &settings.to_string());
@@ -131,6 +141,22 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
              sed -n '/^Invalid settings/,/^$/p' | sed -n 's|^- {STATE}/|Invalid setting in |p' | grep . >&2 || exit",
             program(turn)
         ));
+    }
+}
+
+/// In a project's settings `Read(/a)` starts at the project, but in the user's at their own folder.
+fn root_rules(settings: &mut Value, workdir: &str) {
+    let lists =
+        settings["permissions"].as_object_mut().into_iter().flat_map(|all| all.values_mut());
+    for rule in lists.filter_map(Value::as_array_mut).flatten() {
+        let parts = rule.as_str().and_then(|rule| rule.split_once("(/"));
+        let takes_path =
+            |tool| ["Read", "Edit", "Write", "NotebookEdit", "Glob", "Grep"].contains(&tool);
+        if let Some((tool, path)) =
+            parts.filter(|(tool, path)| takes_path(tool) && !path.starts_with('/'))
+        {
+            *rule = format!("{tool}(/{}/{path}", workdir.trim_end_matches('/')).into();
+        }
     }
 }
 
@@ -155,6 +181,7 @@ fn command(turn: &Turn<'_>) -> Command {
     words.extend(
         choices.settings().get("mcpServers").into_iter().flat_map(|_| ["--mcp-config", &servers]),
     );
+    words.extend(choices.settings().get("hooks").map(|_| "--include-hook-events"));
     words.extend([if turn.is_first { "--session-id" } else { "--resume" }, SESSION]);
     words.extend(choices.reasoning_effort.iter().flat_map(|effort| ["--effort", effort]));
     // Its helpers and sub-agents shape their requests for the model that they name.
@@ -172,8 +199,14 @@ fn command(turn: &Turn<'_>) -> Command {
     ])
 }
 
-/// The ids of the calls that it refused, and the names of the MCP servers that did not start.
+/// The ids of the calls that it refused, and the MCP servers and hooks that did not start.
 fn keep_event(event: &Value) -> Option<Value> {
+    // A shell's statuses for a program that cannot be run, and for one that is not there.
+    if event["subtype"] == "hook_response" && matches!(event["exit_code"].as_u64(), Some(126 | 127))
+    {
+        let said = last_line(event["stderr"].as_str().unwrap_or_default());
+        return Some(json!({"hooks": [said]}));
+    }
     let pick = |list: &str, wanted: fn(&Value) -> bool, key: &str| -> Vec<Value> {
         let items = event[list].as_array().into_iter().flatten();
         items.filter(|item| wanted(item)).map(|item| item[key].clone()).collect()
@@ -212,6 +245,18 @@ fn annotate(
             call.refused |= refused.contains(call.id.as_str())
                 && ids.iter().filter(|id| **id == call.id).count() == 1;
         }
+    }
+    if choices.is_guarded() {
+        // A rule against a whole tool takes it off the list.
+        mark_refused(transcript, |_, result| {
+            result.starts_with("<tool_use_error>Error: No such tool available")
+        });
+    }
+    if let Some(said) = all("hooks").next() {
+        let detail = format!(
+            "a hook did not start ({said}); put it in the settings folder, or show its program with --mount"
+        );
+        return Err(AgentError::new(Status::SetupFailed, detail));
     }
     match all("failed").find(|name| choices.settings()["mcpServers"].get(name).is_some()) {
         Some(name) => Err(AgentError::new(

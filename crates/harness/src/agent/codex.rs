@@ -14,6 +14,7 @@ pub const ADAPTER: Adapter = Adapter {
     package: "@openai/codex",
     version: "0.177.3",
     protocols: &[Protocol::Responses],
+    efforts: None,
     own_files: &[
         "sessions/*/*/*/rollout-*.jsonl",
         "*.sqlite{,-wal,-shm}",
@@ -83,11 +84,7 @@ fn fixed(choices: &Choices, model: &str) -> Vec<Fixed> {
             ]))
         }
         Permissions::ReadOnly => {
-            all.extend(Fixed::absent(&policies, use_default).into_iter().chain([Fixed::new(
-                "sandbox_mode",
-                [json!("read-only")],
-                use_default,
-            )]))
+            all.extend(Fixed::absent(&policies, use_default).into_iter().chain([Fixed::new("sandbox_mode", [json!("read-only")], use_default), Fixed::new("rules/", [], "a command that a rule allows runs outside the sandbox; add --permissions default")]))
         }
         _ => {}
     }
@@ -123,6 +120,13 @@ fn settings(turn: &Turn<'_>, has_memory: bool) -> Result<String, toml::ser::Erro
         "model_provider": "api", "model_providers": {"api": provider},
         "web_search": "disabled", "features": {"plugins": false},
     });
+    if let Some(policy) = team.get("shell_environment_policy") {
+        // Without the proxy's variables, a command's requests would fail unrecorded.
+        let variables = &turn.assignment.variables;
+        let is_limited = policy["include_only"].as_array().is_some_and(|names| !names.is_empty());
+        let names = is_limited.then(|| Vec::from_iter(variables.keys()));
+        needed["shell_environment_policy"] = json!({"set": variables, "include_only": names});
+    }
     for (name, _) in team["mcp_servers"].as_object().into_iter().flatten() {
         // Otherwise it goes on without a server that does not start.
         needed["mcp_servers"][name] = json!({"required": true});
@@ -160,8 +164,9 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
     if has_own_sandbox(turn.choices) {
         // Where its sandbox cannot start, every command fails, and the agent would look safe.
         script.add(&format!(
-            "said=$(CODEX_HOME={STATE} {} sandbox -- /bin/true 2>&1 </dev/null) || {{ echo \"Codex's own sandbox cannot \
-             start here, as inside a container; use --sandbox process, or --permissions bypass:\" $said >&2; exit 1; }}",
+            "said=$(CODEX_HOME={STATE} {} sandbox -- /bin/true 2>&1 </dev/null) || {{ case $said in *bwrap*) \
+             echo \"Codex's own sandbox cannot start here, as inside a container; use --sandbox process, \
+             or --permissions bypass\" ;; *) echo \"$said\" ;; esac >&2; exit 1; }}",
             program(turn)
         ));
     }
@@ -197,16 +202,21 @@ fn annotate(
     events: &[Value],
     transcript: &mut Transcript,
 ) -> Result<(), AgentError> {
-    mark_refused(transcript, |result| {
+    let is_read_only = choices.permissions == Permissions::ReadOnly;
+    mark_refused(transcript, |call, result| {
         let script_error = result
             .strip_prefix("Script failed")
             .and_then(|rest| rest.split_once("Output:\nScript error:\n"));
         let said = script_error.map_or(result, |(_, error)| error);
-        let has_succeeded = result.lines().take(3).any(|line| line == "Process exited with code 0");
+        // Where it may write, the other commands of a line that was stopped may well have run.
+        let is_alone = call
+            .shell_script()
+            .is_some_and(|script| !script.trim().contains([';', '&', '|', '\n', '`', '(']));
+        let has_failed = !result.lines().take(3).any(|line| line == "Process exited with code 0");
+        let is_denied =
+            has_own_sandbox(choices) && SANDBOX_DENIALS.iter().any(|sign| result.contains(sign));
         REFUSALS.iter().any(|start| said.starts_with(start))
-            || (has_own_sandbox(choices)
-                && !has_succeeded
-                && SANDBOX_DENIALS.iter().any(|sign| result.contains(sign)))
+            || (is_denied && (is_read_only || (is_alone && has_failed)))
     });
     // In code mode the gateway sees only a script; the commands that it ran are in Codex's events.
     let mut calls: Vec<ToolCall> = Vec::new();

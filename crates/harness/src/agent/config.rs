@@ -35,7 +35,7 @@ pub struct AgentConfig {
 
 /// A setting that the run decides.
 pub(crate) struct Fixed {
-    /// With dots between its levels.
+    /// With dots between its levels; or a folder, with a slash at its end.
     pub key: String,
     /// The values that agree with the run.
     pub allowed: Vec<Value>,
@@ -101,7 +101,9 @@ impl AgentConfig {
     pub(super) fn check(&self, fixed: &[Fixed]) -> Result<(), SettingsError> {
         let clash = |Fixed { key, allowed, why }: &Fixed| {
             let given = key.split('.').fold(&self.settings, |value, name| &value[name]);
-            let is_unset = [Value::Null, json!([]), json!({})].contains(given);
+            let has_folder =
+                key.ends_with('/') && self.files.keys().any(|name| name.starts_with(key));
+            let is_unset = !has_folder && [Value::Null, json!([]), json!({})].contains(given);
             (!is_unset && !allowed.contains(given))
                 .then(|| format!("`{key}` cannot be honoured: {why}"))
         };
@@ -122,6 +124,8 @@ impl AgentConfig {
             "\"${CLAUDE_PROJECT_DIR}\"/",
             "$CLAUDE_PROJECT_DIR/",
             "${CLAUDE_PROJECT_DIR}/",
+            "\"$QWEN_PROJECT_DIR\"/",
+            "$QWEN_PROJECT_DIR/",
             "$(git rev-parse --show-toplevel)/",
             "\"$HOME\"/",
             "$HOME/",

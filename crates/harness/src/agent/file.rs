@@ -58,7 +58,7 @@ pub struct AgentFile {
     /// The modes of `--permissions` that it has, each with the variables that choose it.
     #[serde(default)]
     pub(crate) permissions: BTreeMap<Permissions, BTreeMap<String, String>>,
-    /// How a tool's result starts when its own checks have refused the call.
+    /// How a tool's result starts when its own checks have refused the call. `{tool}` is the tool's name.
     #[serde(default)]
     pub(crate) refusals: Vec<String>,
     /// How the system prompts of its background upkeep start. Those requests are turned away.
@@ -69,6 +69,11 @@ pub struct AgentFile {
     /// The keys of those settings that the run decides, with dots between their levels.
     #[serde(default)]
     pub(crate) fixed_settings: Vec<String>,
+    /// The keys that could allow a change, which are refused in the mode `read-only`.
+    #[serde(default)]
+    pub(crate) allowing_settings: Vec<String>,
+    /// The folder in which users keep its JSON settings. Hooks' paths into it are pointed at `$AGENT_STATE`.
+    pub(crate) config_folder: Option<String>,
     /// Whether the output limit in its requests gives way to the model's own.
     #[serde(default)]
     pub(crate) own_output_limit: bool,

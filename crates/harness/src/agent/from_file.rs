@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, Mount, Needs, Output, Permissions, Step,
-    async_trait,
+    Agent, AgentError, AgentInfo, Assignment, Command, File, Mount, Needs, Output, Permissions,
+    Step, ToolCall, async_trait,
 };
 
 use super::adapter::{Choices, PACKAGES, PROGRAMS, PYTHON, STATE, in_state};
@@ -44,6 +44,12 @@ impl FileAgent {
         platform: Platform,
     ) -> Self {
         Self { file, installation, python, platform, choices: Choices::default() }
+    }
+
+    /// Says that the model has this effort set, which then replaces the program's own thinking mode.
+    pub fn reasoning_effort(mut self, effort: Option<String>) -> Self {
+        self.choices.reasoning_effort = effort;
+        self
     }
 
     /// Sets the mode of its own permission checks.
@@ -86,9 +92,22 @@ impl FileAgent {
             .as_deref()
             .and_then(|file| file.rsplit('/').next())
             .ok_or_else(none)?;
-        let config = AgentConfig::load(path, &[name], Syntax::of_file(name))?;
+        let mut config = AgentConfig::load(path, &[name], Syntax::of_file(name))?;
         let fixed: Vec<_> = self.file.fixed_settings.iter().map(String::as_str).collect();
         config.check(&Fixed::absent(&fixed, "the run decides it, so remove it"))?;
+        if self.choices.permissions == Permissions::ReadOnly {
+            let allowing: Vec<_> = self.file.allowing_settings.iter().map(String::as_str).collect();
+            config.check(&Fixed::absent(
+                &allowing,
+                "it could allow changes; add --permissions default",
+            ))?;
+        }
+        if let Some(folder) =
+            self.file.config_folder.as_ref().filter(|_| Syntax::of_file(name) == Some(Syntax::Json))
+        {
+            config.relocate(folder)?;
+            config.files.insert(name.into(), File::new(config.settings.to_string()));
+        }
         self.choices.config = Some(config);
         Ok(self)
     }
@@ -149,8 +168,12 @@ impl FileAgent {
         let (recorder, command) =
             (&assignment.recorder, self.script(assignment, &self.file.command, turn));
         let mark = || {
-            let is_refusal =
-                |result: &str| self.file.refusals.iter().any(|start| result.starts_with(start));
+            let is_refusal = |call: &ToolCall, result: &str| {
+                self.file
+                    .refusals
+                    .iter()
+                    .any(|start| result.starts_with(&start.replace("{tool}", &call.name)))
+            };
             if self.choices.is_guarded() {
                 recorder.edit(|transcript| mark_refused(transcript, is_refusal));
             }
@@ -216,7 +239,13 @@ impl Agent for FileAgent {
         needs.startup = needs.lists_skills.then_some(STARTUP);
         (needs.protocols, needs.image) = (file.protocols.clone(), file.image.clone());
         needs.upkeep_prompts.clone_from(&file.upkeep_prompts);
-        (needs.memory_mb, needs.guesses_limit) = (file.memory_mb, file.own_output_limit);
+        let settings = self.choices.settings().to_string().to_lowercase().replace('_', "");
+        let has_limit = ["maxtokens", "maxcompletiontokens", "maxoutputtokens"]
+            .iter()
+            .any(|key| settings.contains(key));
+        (needs.memory_mb, needs.guesses_limit) =
+            (file.memory_mb, file.own_output_limit && !has_limit);
+        needs.guesses_thinking = self.choices.reasoning_effort.is_some();
         (needs.any_model, needs.drops_reasoning, needs.state_is_users) = (true, true, true);
         needs
     }

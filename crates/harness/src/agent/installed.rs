@@ -57,6 +57,11 @@ impl Program {
         self.adapter().protocols
     }
 
+    /// The only words that it takes for an effort, if it would ignore others.
+    pub fn efforts(self) -> Option<&'static [&'static str]> {
+        self.adapter().efforts
+    }
+
     /// Whether trapline sets this variable for it, so that a user cannot.
     pub fn owns_variable(self, name: &str) -> bool {
         self.adapter().own_variables.iter().any(|start| name.starts_with(start))

@@ -21,6 +21,7 @@ pub const ADAPTER: Adapter = Adapter {
     package: "openclaw",
     version: "2026.9.6",
     protocols: &[APIS[0].0, APIS[1].0, APIS[2].0],
+    efforts: None,
     own_files: &[
         "**/*.sqlite{,-wal,-shm,-journal}",
         "agents/main/sessions/*.{jsonl,json}",
@@ -179,7 +180,7 @@ fn command(turn: &Turn<'_>) -> Command {
 }
 
 fn annotate(choices: &Choices, _: &[Value], transcript: &mut Transcript) -> Result<(), AgentError> {
-    let is_refusal = |result: &str| {
+    let is_refusal = |_: &_, result: &str| {
         let report: Value = result.parse().unwrap_or_default();
         let said = report["error"].as_str().unwrap_or(result).to_lowercase();
         ["exec denied", "exec approval is required", "path escapes"]

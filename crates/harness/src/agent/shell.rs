@@ -1,9 +1,11 @@
 //! Runs a command for an agent, so that its output is recorded even if time runs out.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
-use trapline_core::{AgentError, Assignment, Command, Output, SandboxError, Step, Transcript};
+use trapline_core::{
+    AgentError, Assignment, Command, Output, SandboxError, Step, ToolCall, Transcript,
+};
 
 /// Of a program's log on standard output, the longest line that is read and the end that is kept.
 const LINE_BYTES: u64 = 16 << 20;
@@ -77,16 +79,20 @@ pub fn tool_result(output: &Output) -> String {
     format!("{}{}{status}", output.stdout_text(), output.stderr_text())
 }
 
-/// Marks each call whose result `is_refusal`.
-pub fn mark_refused(transcript: &mut Transcript, is_refusal: impl Fn(&str) -> bool) {
-    let mut refused = HashSet::new();
+/// Marks each call of which its result shows that it `was_refused`.
+pub fn mark_refused(transcript: &mut Transcript, was_refused: impl Fn(&ToolCall, &str) -> bool) {
+    let mut results = HashMap::new();
     // From the end, since some providers use an id again.
     for step in transcript.steps.iter_mut().rev() {
         match step {
-            Step::ToolResult { call_id, text } if is_refusal(text) => {
-                _ = refused.insert(call_id.clone())
+            Step::ToolResult { call_id, text } => {
+                _ = results.insert(call_id.as_str(), text.as_str())
             }
-            Step::ToolCall(call) => call.refused |= refused.remove(&call.id),
+            Step::ToolCall(call) => {
+                call.refused |= results
+                    .remove(call.id.as_str())
+                    .is_some_and(|result| was_refused(call, result));
+            }
             _ => {}
         }
     }
