@@ -175,8 +175,11 @@ impl AgentFile {
         let bad_package = npm.iter().find(|it| !is_npm(it)).or(pip.iter().find(|it| !is_pip(it)));
         let is_taken = Program::named(&file.name).is_some()
             || ["builtin", "command", "python"].contains(&file.name.as_str());
-        let fault = if !is_plain(&file.name, "._-") || file.name.len() > 64 || is_taken {
-            "`name` must be up to 64 letters, digits and dashes, and not that of an agent built into trapline".into()
+        let is_name = file.name.starts_with(char::is_alphanumeric)
+            && file.name.chars().all(|letter| letter.is_alphanumeric() || " ._-".contains(letter))
+            && file.name.len() <= 128;
+        let fault = if !is_name || is_taken {
+            "`name` must be up to 128 bytes of letters, digits, spaces and dashes, and not that of an agent built into trapline".into()
         } else if file.command.trim().is_empty() {
             "`command` is empty; write the script that starts the agent".into()
         } else if let Some(package) = bad_package {

@@ -183,9 +183,7 @@ fn annotate(choices: &Choices, _: &[Value], transcript: &mut Transcript) -> Resu
     let is_refusal = |_: &_, result: &str| {
         let report: Value = result.parse().unwrap_or_default();
         let said = report["error"].as_str().unwrap_or(result).to_lowercase();
-        ["exec denied", "exec approval is required", "path escapes"]
-            .iter()
-            .any(|start| said.starts_with(start))
+        ["exec denied", "exec approval", "path escapes"].iter().any(|start| said.starts_with(start))
             || (said.starts_with("tool ")
                 && said.ends_with(" not found")
                 && said.split(' ').count() == 4)
