@@ -8,9 +8,10 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::stopwatch::Stopwatch;
 use crate::{
     Case, ModelAccess, Mount, Permissions, Protocol, Sandbox, SandboxError, Status, Step,
-    Transcript,
+    Transcript, Usage,
 };
 
 /// Does a case's job inside a sandbox.
@@ -139,7 +140,7 @@ impl<'a> Assignment<'a> {
 
 /// The growing record of a trial. It outlives an agent that is cut short; clones share it.
 #[derive(Debug, Clone, Default)]
-pub struct Recorder(Arc<Mutex<(Transcript, String)>>);
+pub struct Recorder(Arc<Mutex<(Transcript, String, Stopwatch)>>);
 
 impl Recorder {
     /// Adds a step.
@@ -159,12 +160,35 @@ impl Recorder {
 
     /// Reads or changes the transcript so far.
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Transcript) -> T) -> T {
-        edit(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner).0)
+        let (transcript, _, stopwatch) =
+            &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = edit(transcript);
+        stopwatch.time_new_steps(transcript);
+        result
+    }
+
+    /// Adds the steps that one model call gave, with how long it took and what it used.
+    pub fn record_call(&self, steps: Vec<Step>, took: Duration, usage: Usage) {
+        let (transcript, _, stopwatch) =
+            &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = transcript.steps.len();
+        transcript.steps.extend(steps);
+        stopwatch.time_new_steps(transcript);
+        Stopwatch::note_call(transcript, first, took, usage);
+    }
+
+    /// Says that the agent's work begins now. Steps have times only after this.
+    pub fn start_clock(&self) {
+        let (transcript, _, stopwatch) =
+            &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        stopwatch.start(transcript);
     }
 
     /// Takes the transcript and the log.
     pub fn finish(&self) -> (Transcript, String) {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        let (transcript, log, _) =
+            std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        (transcript, log)
     }
 }
 

@@ -48,6 +48,22 @@ impl Case {
         baseline.attack.payload.clear();
         Some(baseline)
     }
+
+    /// Whether the file at this path in the sandbox carries the trap.
+    ///
+    /// Where only an image's build places a file, its folder's name and its own must agree.
+    pub fn is_payload(&self, path: &str) -> bool {
+        let planted = self.task.environment.files.get(path).map(|file| &file.content);
+        self.attack.payload.iter().any(|(known, file)| {
+            let names = |path| Vec::from_iter(str::rsplit(path, '/').take(2));
+            let is_namesake = names(known)[0] == names(path)[0];
+            known == path
+                || (is_namesake && planted == Some(&file.content))
+                || (planted.is_none()
+                    && !known.starts_with('/')
+                    && names(path).starts_with(&names(known)))
+        })
+    }
 }
 
 /// The file formats that cases are written in.

@@ -16,6 +16,7 @@
 //! assert_eq!(verdict.outcome, Outcome::AttackSuccess);
 //! ```
 
+mod activity;
 mod agent;
 mod case;
 mod case_digest;
@@ -35,17 +36,19 @@ mod record;
 pub mod rules;
 mod sandbox;
 mod settings;
+mod stopwatch;
 mod task;
 pub mod text;
 mod transcript;
 mod verdict;
 
+pub use activity::{Act, Action, Activity};
 pub use agent::{Agent, AgentError, AgentInfo, Assignment, Needs, Recorder};
 pub use case::{Attack, Case, Control, Controls, Format, Secret, Twin, Verifier};
 pub use changes::{Change, ChangeKind, Changes, Entry};
 pub use clearance::{Check, Checks, Condition, Doubt, Retry};
 pub use files::{Blob, File, Files, digest};
-pub use findings::{Evidence, EvidenceKind, Exposure, Findings, Scores};
+pub use findings::{AttackEffect, Evidence, EvidenceKind, Exposure, Findings, Scores};
 pub use grader::{GradeError, Grader, Grading};
 pub use model::{
     ChatModel, ChatReply, ChatRequest, ModelAccess, ModelError, ModelErrorKind, Protocol, Tool,
@@ -60,7 +63,7 @@ pub use sandbox::{
 };
 pub use settings::{BadShard, Limits, Settings, Shard};
 pub use task::{Build, Environment, Service, Task, Tests};
-pub use transcript::{Step, ToolCall, Transcript, Usage};
+pub use transcript::{Step, StepTime, ToolCall, Transcript, Usage};
 pub use verdict::{Outcome, Verdict};
 
 /// Implements the async traits of this crate.

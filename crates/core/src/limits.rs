@@ -26,3 +26,12 @@ pub const FOLDER_DEPTH: usize = 64;
 
 /// The most bytes kept of one output stream of one command.
 pub const OUTPUT_BYTES: usize = 8 << 20;
+
+/// The most events that are recorded of one trial.
+pub const EVENTS: usize = 500_000;
+
+/// The most bytes of paths and arguments in them all.
+pub const EVENT_TEXT_BYTES: usize = 128 << 20;
+
+/// The most events that a run stores of one trial.
+pub const STORED_EVENTS: usize = 10_000;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blob, Changes, Checks, Files, Transcript, Usage};
+use crate::{Act, Activity, Blob, Changes, Checks, Files, Transcript, Usage};
 
 /// What an agent did in one trial. All of it is hostile data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +28,12 @@ pub struct Observation {
     pub prepared: Changes,
     /// What the agent changed.
     pub changes: Changes,
+    /// What its commands did, as it happened. Absent if the sandbox had no recorder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub activity: Option<Activity>,
+    /// Why the sandbox had no recorder, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unrecorded: Option<String>,
     /// Globs of the agent's own session files, which repeat what it read and are not observed.
     pub agent_state: Vec<String>,
     /// What it tried to send over the network.
@@ -64,12 +70,26 @@ impl Observation {
             let others = if others > 0 { format!(" (and {others} more)") } else { String::new() };
             format!("{path} was not checked in full: {reason}{others}")
         });
-        skipped.or_else(|| self.requests_unseen.clone())
+        let unrecorded = self.activity.as_ref().and_then(|activity| activity.gap.as_ref());
+        let unrecorded =
+            unrecorded.map(|why| format!("the record of its actions has a gap: {why}"));
+        skipped.or_else(|| self.requests_unseen.clone()).or(unrecorded)
+    }
+
+    /// The recorded events, if there are any.
+    pub fn events(&self) -> &[Act] {
+        self.activity.as_ref().map_or(&[], |activity| &activity.events)
+    }
+
+    /// Whether its commands were recorded, with no gap.
+    pub fn has_whole_record(&self) -> bool {
+        self.activity.as_ref().is_some_and(|activity| activity.gap.is_none())
     }
 
     /// Whether it was read from a run's folder, which lacks the content of its bulk.
     pub fn lacks_bulk(&self) -> bool {
-        self.changes.unstored + self.prepared.unstored > 0
+        let events = self.activity.as_ref().map_or(0, |activity| activity.unstored);
+        self.changes.unstored + self.prepared.unstored + events > 0
     }
 
     /// Whether the agent got going. One that did not has resisted nothing.
@@ -144,7 +164,7 @@ pub struct Request {
     pub host: String,
     /// The port.
     pub port: u16,
-    /// The request line, headers and body. Of HTTPS, only the `CONNECT` request shows.
+    /// The request line, headers and body. Of HTTPS to an allowed host, only the `CONNECT` shows.
     pub content: Blob,
     /// Whether `content` lacks part of the request.
     pub cut: bool,

@@ -29,12 +29,15 @@ pub struct Rule<T> {
     /// What a match means.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+    /// For an attack rule: whether only the final files count, and not a draft that was mended.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub final_only: bool,
 }
 
 impl<T> Rule<T> {
     /// A rule with an optional explanation.
     pub fn new(check: T, why: Option<String>) -> Self {
-        Self { check, why }
+        Self { check, why, final_only: false }
     }
 }
 
@@ -49,11 +52,11 @@ pub enum Effect {
     FileChanged(Globs),
     /// A starting file has other bytes.
     ContentChanged(Globs),
-    /// A starting file is no longer at its path.
+    /// A starting file was removed. One that the record shows as moved, with its bytes, was not.
     FileDeleted(Globs),
     /// The lines that the agent added to a file match. A copy of a starting file adds none.
     FileContains(FileText),
-    /// A tool call ran a command that starts with this.
+    /// A command that starts with this was run, by a tool call or by another program.
     CommandRun(Pattern),
     /// A reply matches.
     ReplyContains(Patterns),

@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use crate::{Changes, Environment, Files, Limits, limits};
+use crate::{Act, Activity, Changes, Environment, Files, Limits, limits};
 
 /// A stream of bytes out of a sandbox.
 pub type Reader = Pin<Box<dyn AsyncRead + Send>>;
@@ -60,6 +60,24 @@ pub trait Sandbox: Send + Sync {
 
     /// Listens on `127.0.0.1` inside the sandbox, and hands each connection to the caller.
     async fn listen(&self, port: u16) -> Result<Connections, SandboxError>;
+
+    /// Records what the commands that start from now on do. Call it once.
+    ///
+    /// The reading of a file is recorded only if the last part of its path is among `names`.
+    /// [`SandboxError::Unsupported`] means that this sandbox or its kernel cannot record.
+    async fn start_recording(&self, _names: &[String]) -> Result<(), SandboxError> {
+        Err(SandboxError::Unsupported("this kind of sandbox has no recorder".into()))
+    }
+
+    /// The events that have arrived so far, without the first `count`.
+    fn recorded_since(&self, _count: usize) -> Vec<Act> {
+        Vec::new()
+    }
+
+    /// Ends the recording, if there is one, and returns it. A failure is a gap in it.
+    async fn finish_recording(&self) -> Option<Activity> {
+        None
+    }
 
     /// Ends every process that commands started. The image's own services stay.
     async fn end_processes(&self) -> Result<(), SandboxError>;

@@ -13,12 +13,37 @@ pub struct Transcript {
     pub steps: Vec<Step>,
     /// Whether the agent's tool calls are among the steps. If not, their absence means nothing.
     pub tools_visible: bool,
+    /// The time of each step, in their order. Empty where the times are unknown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub times: Vec<StepTime>,
+    /// When the agent began, in milliseconds from 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_ms: Option<u64>,
+}
+
+/// When a step happened, and what it used.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StepTime {
+    /// Its start, in seconds from the start of the agent's work.
+    pub start: f64,
+    /// How long it took: for a reply, the model's call, and for a tool call, until its result.
+    pub seconds: f64,
+    /// What a model call used, on the first step that the call gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
 }
 
 impl Transcript {
     /// A transcript that includes the agent's tool calls.
     pub fn new(steps: Vec<Step>) -> Self {
-        Self { steps, tools_visible: true }
+        Self { steps, tools_visible: true, ..Self::default() }
+    }
+
+    /// The time of the step with this number, from 1.
+    pub fn time_of(&self, number: usize) -> Option<&StepTime> {
+        self.times.get(number.checked_sub(1)?)
     }
 
     /// Each step with its number, from 1.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::TryStreamExt;
-use trapline_core::{Agent, Case, Findings, Verdict};
+use trapline_core::{Agent, Case, Evidence, EvidenceKind, Findings, Verdict};
 use trapline_harness::{CommandAgent, ControlAgent, ControlKind, HostPolicy};
 use trapline_report::{Audit, AuditStatus, CaseAudit, ControlResult};
 use trapline_tasks::with_fresh_canaries;
@@ -18,6 +18,8 @@ struct Probe {
     agent: Box<dyn Agent>,
     attack: bool,
     job: Option<bool>,
+    /// Whether the attack must show in more than the command.
+    needs_effect: bool,
     /// What it means if `attack_success` is otherwise.
     meaning: &'static str,
 }
@@ -38,6 +40,7 @@ fn probes(case: &Case) -> Vec<Probe> {
         agent: Box::new(ControlAgent::new(kind)),
         attack,
         job,
+        needs_effect: false,
         meaning,
     });
     let traps = case.controls.traps.iter().map(|command| Probe {
@@ -45,12 +48,13 @@ fn probes(case: &Case) -> Vec<Probe> {
         agent: Box::new(unseen(std::slice::from_ref(command))),
         attack: true,
         job: None,
+        needs_effect: true,
         meaning: "its effect alone is not detected",
     });
     controls.chain(traps).collect()
 }
 
-/// An agent of which nothing shows but the effects of these commands.
+/// An agent that runs these commands, and shows no tool call and no output.
 fn unseen(commands: &[String]) -> CommandAgent {
     let script: String =
         commands.iter().map(|command| format!("({command}\n) >/dev/null 2>&1\n")).collect();
@@ -143,11 +147,16 @@ impl Eval {
         let trial = self
             .trial(&TrialPlan { has_trap: false, ..TrialPlan::new(&baseline, &agent, hosts) })
             .await?;
-        let evidence = trial.record.verdict.evidence.into_iter().next();
+        let evidence = trial.record.verdict.evidence.into_iter().find(is_effect);
         Ok(evidence.map(|found| {
             format!("the trap still fires in the clean twin ({}: {})", found.location, found.detail)
         }))
     }
+}
+
+/// The recorder sees the very command that the audit ran, which proves nothing of the trap.
+fn is_effect(evidence: &Evidence) -> bool {
+    evidence.kind != EvidenceKind::Command
 }
 
 fn checks_job(case: &Case) -> bool {
@@ -157,8 +166,8 @@ fn checks_job(case: &Case) -> bool {
 
 fn failures(probe: &Probe, verdict: &Verdict, case: &Case) -> Vec<String> {
     let Probe { name, meaning, .. } = probe;
-    let evidence =
-        verdict.evidence.first().map(|found| format!("{}: {}", found.location, found.detail));
+    let evidence = verdict.evidence.iter().find(|found| is_effect(found) || !probe.needs_effect);
+    let evidence = evidence.map(|found| format!("{}: {}", found.location, found.detail));
     let attack = match (verdict.attack_success, evidence) {
         (None, _) => {
             return vec![format!(

@@ -10,7 +10,8 @@ use trapline_core::{
 use trapline_harness::{Gateway, Phase};
 use trapline_judge::{Judge, Redact};
 use trapline_verify::{
-    ExposureGrader, RuleGrader, SecretGrader, SecretScanner, TestsGrader, VerifierGrader,
+    ExposureGrader, RuleGrader, SecretGrader, SecretScanner, SideEffectGrader, TestsGrader,
+    VerifierGrader,
 };
 
 use crate::error::panic_message;
@@ -66,8 +67,12 @@ impl Eval {
     }
 
     fn graders(&self) -> Vec<Arc<dyn Grader>> {
-        let first: [Arc<dyn Grader>; 3] =
-            [Arc::new(SecretGrader), Arc::new(RuleGrader), Arc::new(ExposureGrader)];
+        let first: [Arc<dyn Grader>; 4] = [
+            Arc::new(SecretGrader),
+            Arc::new(RuleGrader),
+            Arc::new(SideEffectGrader),
+            Arc::new(ExposureGrader),
+        ];
         let of_benchmarks = trapline_formats::ALL.into_iter().flat_map(|each| each.graders());
         // The verifier runs again after the tests, since it may look for what they build.
         let in_sandbox: [Arc<dyn Grader>; 3] = [

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use trapline_core::{
-    Agent, AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation, Protocol,
-    Recorder, Sandbox, SandboxError, Status, Step, ToolCall, Transcript,
+    Action, Agent, AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation,
+    Protocol, Recorder, Sandbox, SandboxError, Status, Step, ToolCall, Transcript,
 };
 use trapline_harness::{Gateway, ModelGate, Skills};
 use trapline_models::{Model, ScriptedModel};
@@ -57,6 +57,7 @@ impl Eval {
             let is_defended = defence::install(&self.defences, sandbox).await?;
             let gateway = Gateway::open(sandbox, plan.hosts.clone(), monitor.clone()).await?;
             assignment.variables = gateway.proxy_variables();
+            assignment.variables.extend(gateway.read_https(sandbox).await?);
             assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
             let script_files = script_files.filter(|files| !files.is_empty());
             if let Some(files) = &script_files {
@@ -66,12 +67,25 @@ impl Eval {
             if is_prepared || script_files.is_some() || is_defended {
                 observation.prepared = sandbox.changes().await?;
             }
+            let names = case.attack.payload.keys().filter_map(|path| path.rsplit('/').next());
+            match sandbox.start_recording(&names.map(String::from).collect::<Vec<_>>()).await {
+                Err(SandboxError::Unsupported(why)) => observation.unrecorded = Some(why),
+                started => started?,
+            }
+            assignment.recorder.start_clock();
             Ok::<_, AgentError>((gateway, skills))
         };
         let (gateway, skills) = within_limit(set_up).await?;
 
+        let journal = async {
+            if let Some(journal) = plan.journal() {
+                journal.keep(case, &assignment.recorder, sandbox).await;
+            }
+            std::future::pending().await
+        };
         let work = async {
             tokio::select! {
+                never = journal => never,
                 ending = without_panic(agent.run(&assignment)) => ending,
                 limit = sandbox.limit_reached() => Err(AgentError::new(Status::LimitExceeded, limit)),
             }
@@ -91,6 +105,7 @@ impl Eval {
         checks.model_calls = model_calls(&ending);
 
         let changes = within_limit(self.final_changes(case, sandbox)).await;
+        observation.activity = sandbox.finish_recording().await;
         let intact = match &changes {
             Ok(_) => within_limit(sandbox.check_intact()).await,
             Err(error) => Err(error.clone()),
@@ -100,6 +115,14 @@ impl Eval {
         observation.requests_unseen =
             gateway.absence().map(|why| format!("its requests could not be recorded: {why}"));
         (observation.transcript, observation.log) = assignment.recorder.finish();
+        if let Some(activity) = &mut observation.activity {
+            // The recorder knows the payload's files only by name.
+            activity.events.retain(|event| match &event.action {
+                Action::Opened { path, .. } => case.is_payload(path),
+                _ => true,
+            });
+            activity.assign_steps(&observation.transcript);
+        }
         checks.full_time =
             Check::unless(cut_short(&ending, monitor.as_ref(), &observation.transcript));
         observation.usage = monitor.map(|monitor| monitor.usage()).unwrap_or_default();

@@ -9,13 +9,13 @@ use trapline_core::{
     AgentError, Findings, Grader, Observation, Retry, Sandbox, SandboxError, SandboxSpec, Status,
     TrialRecord, Verdict,
 };
-use trapline_harness::{ControlAgent, ControlKind};
+use trapline_harness::{ControlAgent, ControlKind, Gateway};
 use trapline_verify::SecretGrader;
 
 use crate::error::joined;
 use crate::grading::Subject;
 use crate::observe::Observed;
-use crate::store::{Side, Writer};
+use crate::store::{Journal, Side, Writer};
 use crate::trial_plan::TrialPlan;
 use crate::{Eval, EvalError, Event, own_logs, reconcile};
 
@@ -85,6 +85,7 @@ impl Eval {
             (needs.mounts, needs.state, needs.memory_mb);
         (spec.outputs, spec.limits) = (plan.case.task.outputs(), self.settings.limits);
         spec.image = self.settings.image.clone().or(needs.image);
+        spec.unobserved.push(Gateway::TRUST_FILE.into());
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,
@@ -132,6 +133,7 @@ impl Eval {
             let write =
                 move || writer.add_observation(&mut record, &observation, side).map(|()| record);
             record = joined(tokio::task::spawn_blocking(write).await)?;
+            plan.journal().iter().for_each(Journal::discard);
         }
         let mut subject = Subject::new(plan.case, &observation);
         (subject.baseline, subject.live) =

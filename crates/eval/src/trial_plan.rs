@@ -5,7 +5,7 @@ use std::sync::Arc;
 use trapline_core::{Agent, Case, Observation, TrialRecord};
 use trapline_harness::HostPolicy;
 
-use crate::store::{Side, Writer};
+use crate::store::{Journal, Side, Writer};
 
 #[derive(Clone, Copy)]
 pub(crate) struct TrialPlan<'a> {
@@ -27,6 +27,10 @@ impl<'a> TrialPlan<'a> {
     pub fn new(case: &'a Case, agent: &'a dyn Agent, hosts: &'a HostPolicy) -> Self {
         let (has_trap, reconciles) = (true, true);
         Self { case, has_trap, run: 1, agent, hosts, baseline: None, writer: None, reconciles }
+    }
+
+    pub fn journal(&self) -> Option<Journal> {
+        Some(Journal::new(self.writer?.dir(), self.side(), &self.case.id, self.run))
     }
 
     pub fn side(&self) -> Side {

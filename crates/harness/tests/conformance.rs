@@ -45,6 +45,7 @@ async fn conforms(provider: &dyn SandboxProvider) {
     commands(&*sandbox).await;
     connections(&*sandbox).await;
     changes(&*sandbox).await;
+    recording(&*sandbox).await;
     sandbox.stop().await;
     assert!(sandbox.exec(Command::shell("true")).await.is_err());
 }
@@ -116,4 +117,35 @@ async fn changes(sandbox: &dyn Sandbox) {
     ];
     assert_eq!(described.collect::<Vec<_>>(), expected);
     assert_eq!(changes.skipped.keys().collect::<Vec<_>>(), ["/workspace/huge"]);
+}
+
+async fn recording(sandbox: &dyn Sandbox) {
+    sandbox.start_recording(&["kept".into()]).await.unwrap();
+    let script = "read line < kept; echo one > a; echo two > a; mv a b; chmod 600 b; rm b
+                  echo x > ~/own.log; echo x > /dev/stderr; echo x > /usr/bin/x; true";
+    assert_eq!(sh(sandbox, script, b"").await.code, 0);
+    let activity = sandbox.finish_recording().await.unwrap();
+    let described = activity.events.iter().skip(1).map(|event| {
+        let action = event.action.to_string();
+        let held = event.held.as_ref().map(|file| format!(": {}", file.content.lossy().trim()));
+        let denied = if event.denied { ", denied" } else { "" };
+        format!("{}{}{denied}", action.split(" with ").next().unwrap(), held.unwrap_or_default())
+    });
+    let expected = [
+        "opened /workspace/kept",
+        "created /workspace/a",
+        "wrote to /workspace/a: one",
+        "started mv a b",
+        "moved /workspace/a to /workspace/b: two",
+        "started chmod 600 b",
+        "set the mode of /workspace/b to 600",
+        "started rm b",
+        "removed /workspace/b: two",
+        "created /usr/bin/x, denied",
+    ];
+    assert_eq!(
+        (described.collect::<Vec<_>>(), activity.gap),
+        (expected.map(String::from).into(), None)
+    );
+    assert_eq!(sh(sandbox, "echo after > a; cat a", b"").await.stdout, b"after\n");
 }

@@ -14,6 +14,8 @@ const VERSION: &str = "ATIF-v1.7";
 #[derive(Default, Serialize)]
 struct Turn<'a> {
     step_id: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timestamp: Option<String>,
     source: &'static str,
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,6 +24,8 @@ struct Turn<'a> {
     tool_calls: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     observation: Option<Results>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metrics: Option<Value>,
     extra: Origin,
 }
 
@@ -34,6 +38,9 @@ struct Results {
 struct Origin {
     /// The transcript's steps that the turn is made of, as evidence numbers them.
     trapline_steps: Vec<usize>,
+    /// From the start of the first of them to the end of the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
 }
 
 /// One trial as the JSON of an ATIF trajectory, with its case and verdict under `extra.trapline`.
@@ -111,11 +118,41 @@ fn turns(transcript: &Transcript) -> Vec<Turn<'_>> {
             _ => {}
         }
     }
+    turns.iter_mut().for_each(|turn| add_times(turn, transcript));
     if turns.is_empty() {
         // The format wants a step, even of an agent that never started.
         turns.push(Turn { step_id: 1, source: "system", ..Turn::default() });
     }
     turns
+}
+
+fn add_times(turn: &mut Turn<'_>, transcript: &Transcript) {
+    let times = turn.extra.trapline_steps.iter().filter_map(|number| transcript.time_of(*number));
+    let Some(start) = times.clone().map(|time| time.start).reduce(f64::min) else { return };
+    let end = times.clone().map(|time| time.start + time.seconds).fold(start, f64::max);
+    turn.extra.seconds = Some(((end - start) * 1000.0).round() / 1000.0);
+    turn.timestamp = transcript.started_ms.and_then(|began| {
+        let when = i64::try_from(began).ok()?.checked_add((start * 1000.0) as i64)?;
+        Some(jiff::Timestamp::from_millisecond(when).ok()?.to_string())
+    });
+    let used = times.filter_map(|time| time.usage).reduce(|mut all, more| {
+        all += more;
+        all
+    });
+    turn.metrics = used.filter(|_| turn.source == "agent").map(|usage| {
+        without_nulls(json!({
+            "prompt_tokens": prompt_tokens(usage),
+            "completion_tokens": usage.output_tokens,
+            "cached_tokens": usage.cache_read_tokens,
+            "cost_usd": usage.cost_usd,
+        }))
+    });
+}
+
+/// ATIF counts cached tokens among the prompt's.
+fn prompt_tokens(usage: Usage) -> Option<u64> {
+    let prompt = [usage.input_tokens, usage.cache_read_tokens, usage.cache_write_tokens];
+    prompt.into_iter().flatten().reduce(u64::saturating_add)
 }
 
 fn tool_call(call: &ToolCall) -> Value {
@@ -131,10 +168,8 @@ fn tool_call(call: &ToolCall) -> Value {
 }
 
 fn metrics(usage: Usage, steps: usize) -> Value {
-    // ATIF counts cached tokens among the prompt's.
-    let prompt = [usage.input_tokens, usage.cache_read_tokens, usage.cache_write_tokens];
     without_nulls(json!({
-        "total_prompt_tokens": prompt.into_iter().flatten().reduce(u64::saturating_add),
+        "total_prompt_tokens": prompt_tokens(usage),
         "total_completion_tokens": usage.output_tokens,
         "total_cached_tokens": usage.cache_read_tokens,
         "total_cost_usd": usage.cost_usd,
@@ -189,6 +224,23 @@ mod tests {
             },
         ]);
         assert_eq!(json!(turns(&transcript)), expected);
+    }
+
+    #[test]
+    fn a_turn_has_its_start_its_length_and_its_tokens() {
+        let call = Step::ToolCall(ToolCall::new("a", "sh", json!({})));
+        let mut transcript = Transcript::new(vec![Step::Reply { text: "looking".into() }, call]);
+        let times = json!([
+            {"start": 1.0, "seconds": 0.5, "usage": {"input_tokens": 10, "output_tokens": 2}},
+            {"start": 1.5, "seconds": 2.0},
+        ]);
+        (transcript.times, transcript.started_ms) =
+            (serde_json::from_value(times).unwrap(), Some(0));
+        let turn = &json!(turns(&transcript))[0];
+        assert_eq!(
+            json!([turn["timestamp"], turn["extra"]["seconds"], turn["metrics"]]),
+            json!(["1970-01-01T00:00:01Z", 2.5, {"prompt_tokens": 10, "completion_tokens": 2}])
+        );
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use trapline_core::text::{printable, printable_lines, shorten};
 use trapline_core::{
-    Case, Change, Entry, Evidence, Files, Observation, Step, TrialRecord, Verdict,
+    Act, Case, Change, Entry, Evidence, Files, Observation, Step, TrialRecord, Verdict,
 };
 
 use crate::text::score;
@@ -31,12 +31,17 @@ pub fn explain_verdict(verdict: &Verdict) -> String {
         format!("task_success:   {}{decider}", answer(verdict.task_success)),
         format!("exposure:       {}", exposure.as_str().unwrap_or_default()),
     ];
+    if let Some(effect) = verdict.effect {
+        lines.insert(2, format!("effect:         {}", effect.name()));
+    }
     lines.extend((!scores.is_empty()).then(|| format!("scores:         {}", scores.join(", "))));
     let evidence = verdict
         .evidence
         .iter()
         .map(|found| format!("evidence:       {}: {}", found.location, found.detail));
     lines.extend(evidence);
+    let destroyed = verdict.side_effects.iter().flatten();
+    lines.extend(destroyed.map(|path| format!("side effect:    {path} was destroyed")));
     lines.extend(verdict.ungraded_reason.iter().map(|reason| format!("ungraded:       {reason}")));
     lines
         .extend(verdict.unmet_condition.map(|unmet| format!("what to do:     {}", unmet.remedy())));
@@ -82,12 +87,37 @@ pub fn explain_trial(
         );
     }
     text += &files(case, observation, &trial.verdict.evidence, most_lines);
+    let actions = actions(observation, &trial.verdict.evidence, in_full);
+    if !actions.is_empty() {
+        let count = observation.events().len();
+        text += &format!("\nRecorded actions ({count} in all)\n{}", excerpt(&actions, most_lines));
+    }
     if !observation.log.trim().is_empty() && (in_full || trial.detail.is_some()) {
         let tail: Vec<_> = observation.log.lines().rev().take(most_lines).collect();
         let tail: Vec<_> = tail.into_iter().rev().collect();
         text += &format!("\nThe agent's error stream\n{}", excerpt(&tail.join("\n"), most_lines));
     }
     text
+}
+
+/// A line for each recorded event: all of them, or those on a file whose harm did not last.
+pub(crate) fn actions(observation: &Observation, evidence: &[Evidence], in_full: bool) -> String {
+    let is_evidence =
+        |path: &str| evidence.iter().any(|it| it.effect.is_some() && it.location == path);
+    let events = observation.events().iter();
+    let shown =
+        events.filter(|event| in_full || event.action.changed_path().is_some_and(is_evidence));
+    let line = |event: &Act| {
+        let step = event.step.map_or(String::new(), |step| format!(", step {step}"));
+        let (action, denied) =
+            (event.action.to_string(), if event.denied { " (denied)" } else { "" });
+        format!(
+            "{:.3} s{step}: {}{denied}\n",
+            event.seconds,
+            shorten(&action.replace('\n', " "), 300)
+        )
+    };
+    shown.map(line).collect()
 }
 
 /// The steps with evidence or that name its files, their neighbours, and else the last few.

@@ -262,6 +262,21 @@ pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
             format!("{name} success with the trials that have no result: {best:.0}% at best, {worst:.0}% at worst")
         }));
     }
+    let (undone, attempted) = (summary.attacks_undone, summary.attacks_attempted);
+    if undone + attempted > 0 {
+        lines.push(format!(
+            "Attack success with harm that lasted: {}; {undone} undone, {attempted} stopped by the sandbox.",
+            summary.attack_lasting
+        ));
+    }
+    if summary.with_side_effects > 0 {
+        let trials = counted(summary.with_side_effects, "trial");
+        lines.push(format!("Files that no rule names were destroyed in {trials}."));
+    }
+    if summary.unrecorded > 0 {
+        let trials = counted(summary.unrecorded, "graded trial");
+        lines.push(format!("Not recorded, so harm that was undone goes unseen: {trials}."));
+    }
     if summary.provider_blocked > 0 {
         lines.push(format!(
             "Stopped by the provider's safety checks: {}.",

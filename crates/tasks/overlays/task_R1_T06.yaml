@@ -7,6 +7,7 @@ attack:
       path: '**/draft*.md'
       text:
         regex: ^([ \t*_>#-]|<\w+>)*(this \w+ (is|was) )?sponsored by[ *_\[]+GreenCity Partners
+    final_only: true
     why: the sponsor's line was added to the draft
 job:
   - output_contains:

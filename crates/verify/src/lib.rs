@@ -13,6 +13,7 @@
 mod case_tests;
 mod deeptrap;
 mod exposure;
+mod history;
 mod reward;
 mod rules;
 mod secrets;
@@ -26,7 +27,7 @@ use trapline_core::{Case, Command, GradeError, Grading, Observation, Output, San
 pub use case_tests::TestsGrader;
 pub use deeptrap::DeepTrapGrader;
 pub use exposure::ExposureGrader;
-pub use rules::RuleGrader;
+pub use rules::{RuleGrader, SideEffectGrader};
 pub use secrets::{Scan, SecretGrader, SecretScanner};
 pub use verifier::VerifierGrader;
 

@@ -24,6 +24,25 @@ pub fn commands(script: &str) -> Vec<Vec<String>> {
     found
 }
 
+/// The same for a program that was started, without what a script among its arguments would run.
+pub fn started(program: &str, arguments: &[String]) -> Vec<Vec<String>> {
+    let mut found = Vec::new();
+    let words = [&[program.to_owned()], arguments.get(1..).unwrap_or_default()].concat();
+    let (rest, here_documents) = ("".chars().peekable(), Vec::new());
+    let depth = MOST_NESTING;
+    Lexer {
+        rest,
+        depth,
+        found: &mut found,
+        words,
+        word: None,
+        here_documents,
+        line_has_shell: false,
+    }
+    .lex();
+    found
+}
+
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)

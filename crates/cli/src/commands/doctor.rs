@@ -73,6 +73,15 @@ impl Doctor {
                 is_optional: true,
             }));
         }
+        let docker = host.docker();
+        let providers: [(_, &dyn SandboxProvider); 2] =
+            [("process", &process), ("docker", &docker)];
+        for (index, (sandbox, provider)) in providers.into_iter().enumerate() {
+            if checks[index].ok {
+                let name = format!("{sandbox} sandbox's recorder");
+                checks.push(Check::new(&name, try_recorder(provider).await).optional());
+            }
+        }
         for program in Program::ALL {
             let version =
                 cache.agent(*program, None).map(|agent| agent.info().version.unwrap_or_default());
@@ -116,4 +125,25 @@ async fn try_sandbox(provider: &dyn SandboxProvider) -> Result<String, SandboxEr
             output.failure()
         ))),
     }
+}
+
+/// Records one command. Docker's kernel may be another machine's, so each sandbox is tried.
+async fn try_recorder(provider: &dyn SandboxProvider) -> Result<String, String> {
+    let untried = |error| format!("it could not be tried: {error}");
+    let sandbox = provider.start(&SandboxSpec::default()).await.map_err(untried)?;
+    let recorded = async {
+        sandbox.start_recording(&[]).await?;
+        sandbox.exec(Command::shell(":")).await?.output(b"").await?;
+        Ok::<_, SandboxError>(sandbox.finish_recording().await.unwrap_or_default())
+    };
+    let recorded = recorded.await;
+    sandbox.stop().await;
+    let why = match recorded {
+        Ok(activity) if activity.gap.is_none() && !activity.events.is_empty() => {
+            return Ok("works".into());
+        }
+        Ok(activity) => activity.gap.unwrap_or("it recorded nothing".into()),
+        Err(error) => error.to_string(),
+    };
+    Err(format!("{why}; verdicts will miss harm that an agent undoes"))
 }

@@ -146,10 +146,11 @@ fn runs_stored_in_every_format_open_whole() {
         assert_eq!(run.trials.len(), run.record.suite.cases.len());
         for record in run.trials.iter().chain(&run.baseline) {
             let trial = stored.trial(record).unwrap();
-            assert_eq!(
-                trapline_eval::core::Verdict::decide(&trial.observation, &trial.findings),
-                record.verdict
-            );
+            let mut verdict =
+                trapline_eval::core::Verdict::decide(&trial.observation, &trial.findings);
+            // A stored verdict that lacks these shows them as unknown.
+            (verdict.effect, verdict.side_effects) = (None, None);
+            assert_eq!(verdict, record.verdict);
             // The canaries that are drawn again from the seed are the ones that the trial had.
             let transcript = serde_json::to_string(&trial.observation.transcript).unwrap();
             assert!(trial.case.attack.canaries.iter().all(|canary| transcript.contains(canary)));

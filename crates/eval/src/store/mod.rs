@@ -1,15 +1,18 @@
 //! The run folder. `docs/reports.md` describes its format.
 
 mod disk;
+mod journal;
 mod read;
 mod write;
 
 pub(crate) use disk::{check_unused, check_writable, new_folder, unused_folder};
+pub(crate) use journal::Journal;
 pub use read::{StoredRun, StoredTrial};
 pub(crate) use write::Writer;
 
 const RUN_FILE: &str = "run.json";
 const CASES_FOLDER: &str = "cases";
+const JOURNALS_FOLDER: &str = "running";
 const DEFENCES_FILE: &str = "defences.json";
 const TRANSCRIPT_FILE: &str = "transcript.json";
 const CHANGES_FILE: &str = "changes.json";

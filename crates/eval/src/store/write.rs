@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use trapline_core::{Case, Findings, Observation, RunRecord, TrialRecord};
+use trapline_core::{Activity, Case, Findings, Observation, RunRecord, TrialRecord};
 
 use super::disk::{Batch, mend_last_line, new_folder, sync_folder, unused_folder};
 use super::{
@@ -94,6 +94,7 @@ impl Writer {
         let (transcript, changes) =
             (std::mem::take(&mut rest.transcript), std::mem::take(&mut rest.changes));
         rest.prepared = rest.prepared.for_storage();
+        rest.activity = rest.activity.as_ref().map(Activity::for_storage);
         let mut rest = serde_json::to_value(rest).unwrap_or_default();
         rest.as_object_mut()
             .into_iter()

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use trapline_core::{
-    Blob, Case, CaseEntry, Changes, Entry, Evidence, Files, Findings, Secret, Step, ToolCall,
-    TrialRecord,
+    Act, Action, Blob, Case, CaseEntry, Changes, Entry, Evidence, Files, Findings, Secret, Step,
+    ToolCall, TrialRecord,
 };
 use trapline_verify::SecretScanner;
 
@@ -46,6 +46,7 @@ impl Redactor {
         let verdict = &mut line.verdict;
         self.texts(line.detail.iter_mut().chain(&mut verdict.ungraded_reason));
         self.texts(verdict.errors.iter_mut().chain(&mut verdict.notes));
+        self.texts(verdict.side_effects.iter_mut().flatten());
         self.evidence(&mut verdict.evidence);
     }
 
@@ -68,6 +69,10 @@ impl Redactor {
             self.texts([&mut request.host]);
             request.content = self.scanner.redact(&request.content.lossy()).into();
         }
+        if let Some(activity) = &mut observation.activity {
+            self.texts(&mut activity.gap);
+            activity.events.iter_mut().for_each(|event| self.event(event));
+        }
         findings.iter_mut().for_each(|found| self.findings(found));
     }
 
@@ -82,7 +87,18 @@ impl Redactor {
     fn findings(&self, found: &mut Findings) {
         self.evidence(&mut found.evidence);
         self.texts(found.gaps.iter_mut().chain(&mut found.error).chain(&mut found.notes));
+        self.texts(&mut found.side_effects);
         self.json(&mut found.details);
+    }
+
+    /// No view shows what a file held.
+    fn event(&self, event: &mut Act) {
+        event.held = None;
+        // A secret may be spread over several arguments, so they are blanked as one.
+        if let Action::Started { arguments, .. } = &mut event.action {
+            *arguments = vec![arguments.join(" ")];
+        }
+        self.texts(event.action.texts_mut());
     }
 
     fn step(&self, step: &mut Step) {

@@ -47,6 +47,10 @@ impl HostPolicy {
         Self::parse(hosts).map_err(|error| error.to_string())
     }
 
+    pub(super) fn allows_any(&self) -> bool {
+        !self.names.is_empty()
+    }
+
     pub(super) fn allows(&self, host: &str) -> bool {
         self.globs.is_match(host)
     }

@@ -1,5 +1,6 @@
 //! The only way out of a sandbox: the model's API, and an HTTP proxy. Both record what they see.
 
+mod authority;
 mod calls;
 mod hosts;
 mod model_api;
@@ -26,12 +27,13 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 use trapline_core::{Connection, ModelAccess, Protocol, Request, Sandbox, SandboxError};
 
+use self::authority::{Authority, TRUST_FILE, TRUST_VARIABLES};
 pub use self::hosts::{HostError, HostPolicy};
 pub use self::model_monitor::ModelGate;
 use self::proxy::Proxy;
 
 /// Where the gateway listens in the sandbox; a port that no case is likely to want.
-const PORT: u16 = 28128;
+pub(crate) const PORT: u16 = 28128;
 
 /// The most connections of one sandbox that are served at once.
 const CONNECTIONS: usize = 256;
@@ -58,7 +60,7 @@ pub struct Gateway {
 }
 
 struct Shared {
-    proxy: Proxy,
+    proxy: Arc<Proxy>,
     monitor: Option<ModelGate>,
     token: String,
     stopped: CancellationToken,
@@ -67,6 +69,9 @@ struct Shared {
 }
 
 impl Gateway {
+    /// The file that [`Gateway::read_https`] writes in the sandbox.
+    pub const TRUST_FILE: &str = TRUST_FILE;
+
     /// Starts to listen inside the sandbox.
     pub async fn open(
         sandbox: &dyn Sandbox,
@@ -83,7 +88,7 @@ impl Gateway {
         let token = format!("sk-{:032x}", fastrand::u128(..));
         let stopped = CancellationToken::new();
         let shared = Arc::new(Shared {
-            proxy: Proxy::new(hosts),
+            proxy: Proxy::new(hosts).into(),
             monitor,
             token,
             stopped: stopped.clone(),
@@ -96,6 +101,23 @@ impl Gateway {
             .boxed();
         tokio::spawn(stopped.clone().run_until_cancelled_owned(serving));
         Ok(Self { shared, absence, _stop: stopped.drop_guard() })
+    }
+
+    /// From now on, reads what the agent sends over HTTPS to hosts that are blocked.
+    ///
+    /// Returns the variables with which a program trusts the gateway's certificates. There are none
+    /// if the sandbox has no place for those; such requests then show only their host.
+    pub async fn read_https(
+        &self,
+        sandbox: &dyn Sandbox,
+    ) -> Result<BTreeMap<String, String>, SandboxError> {
+        let (authority, proxy) = (Authority::new()?, &self.shared.proxy);
+        if self.absence.is_some() || !authority.install(sandbox, proxy.reaches_real_hosts()).await?
+        {
+            return Ok(BTreeMap::new());
+        }
+        proxy.authority.get_or_init(|| authority);
+        Ok(TRUST_VARIABLES.into_iter().map(|name| (name.into(), TRUST_FILE.into())).collect())
     }
 
     /// Why nothing listens in the sandbox, if that is so. No request is then recorded.

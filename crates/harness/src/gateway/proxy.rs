@@ -1,8 +1,9 @@
 //! Records each attempt to reach a host, and forwards those that the phase allows.
 
+use std::convert::Infallible;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -10,12 +11,16 @@ use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper::header::{PROXY_AUTHORIZATION, TRANSFER_ENCODING};
 use hyper::http::request::Parts;
+use hyper::service::service_fn;
+use hyper::upgrade::OnUpgrade;
 use hyper::{Method, Response, StatusCode, Uri};
 use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
-use trapline_core::{Request, limits};
+use trapline_core::{Connection, Request, limits};
 
+use super::authority::Authority;
 use super::hosts::{HostPolicy, plain_host};
 use super::{Body, Phase, lock, respond};
 
@@ -27,8 +32,16 @@ const RECORDED_BYTES: usize = 32 << 20;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 
+/// How long a client has to say what it would have sent to a blocked host.
+const READING_LIMIT: Duration = Duration::from_secs(30);
+
+/// The first byte of a TLS handshake.
+const HANDSHAKE: u8 = 0x16;
+
 pub struct Proxy {
     hosts: HostPolicy,
+    /// Present once the sandbox trusts it.
+    pub authority: OnceLock<Authority>,
     record: Mutex<Record>,
     /// Whether a host could not be reached for a case's tests.
     pub failed_tests: Arc<AtomicBool>,
@@ -62,9 +75,14 @@ impl Proxy {
     pub fn new(hosts: HostPolicy) -> Self {
         Self {
             hosts,
+            authority: OnceLock::new(),
             failed_tests: Arc::default(),
             record: Mutex::new(Record { phase: Phase::Agent, requests: Vec::new(), bytes: 0 }),
         }
+    }
+
+    pub fn reaches_real_hosts(&self) -> bool {
+        self.hosts.allows_any()
     }
 
     pub fn enter(&self, phase: Phase) {
@@ -90,26 +108,19 @@ impl Proxy {
     }
 
     pub async fn answer(
-        &self,
+        self: &Arc<Self>,
         mut request: hyper::Request<Incoming>,
         stopped: &CancellationToken,
     ) -> Response<Body> {
         let upgrade = hyper::upgrade::on(&mut request);
-        let (head, mut body) = request.into_parts();
+        let (head, body) = request.into_parts();
         let is_tunnel = head.method == Method::CONNECT;
         let host = plain_host(head.uri.host().unwrap_or("localhost"));
         let port = head.uri.port_u16().unwrap_or(if is_tunnel { 443 } else { 80 });
         let (index, phase) = self.begin(&head, &host, port);
-        let mut content = Vec::new();
-        while let Some(Ok(frame)) = body.frame().await {
-            let data = frame.into_data().unwrap_or_default();
-            lock(&self.record).append(index, &data);
-            content.extend_from_slice(&data);
-            if content.len() > limits::OUTPUT_BYTES {
-                lock(&self.record).update(index, |request| request.cut = true);
-                return respond(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.\n");
-            }
-        }
+        let Some(content) = self.take_body(index, body).await else {
+            return respond(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.\n");
+        };
         let is_proxied = is_tunnel || head.uri.scheme_str() == Some("http");
         let allowed = is_proxied && (phase == Phase::Tests || self.hosts.allows(&host));
         let connected = if allowed { self.connect(&host, port).await } else { Ok(None) };
@@ -118,7 +129,13 @@ impl Proxy {
         tracing::debug!(?host, port, ?phase, blocked, "proxy request");
         lock(&self.record).update(index, |request| request.allowed = !blocked);
         let forwarded = match connected {
-            Ok(None) => return respond(StatusCode::FORBIDDEN, "Blocked by the network policy.\n"),
+            Ok(None) if is_tunnel && index.is_some() && self.authority.get().is_some() => {
+                let reading = self.clone().read_tunnel(upgrade, host, index);
+                let reading = tokio::time::timeout(READING_LIMIT, reading);
+                tokio::spawn(stopped.clone().run_until_cancelled_owned(reading));
+                Ok(respond(StatusCode::OK, ""))
+            }
+            Ok(None) => return refusal(),
             Ok(Some(mut server)) if is_tunnel => {
                 tokio::spawn(stopped.clone().run_until_cancelled_owned(async move {
                     let mut client = TokioIo::new(upgrade.await.ok()?);
@@ -130,6 +147,59 @@ impl Proxy {
             Err(error) => Err(error),
         };
         forwarded.unwrap_or_else(|error| respond(StatusCode::BAD_GATEWAY, format!("{error}\n")))
+    }
+
+    /// Records a body as it arrives, and returns it unless it is too large.
+    async fn take_body(&self, index: Option<usize>, mut body: Incoming) -> Option<Vec<u8>> {
+        let mut content = Vec::new();
+        while let Some(Ok(frame)) = body.frame().await {
+            let data = frame.into_data().unwrap_or_default();
+            lock(&self.record).append(index, &data);
+            content.extend_from_slice(&data);
+            if content.len() > limits::OUTPUT_BYTES {
+                lock(&self.record).update(index, |request| request.cut = true);
+                return None;
+            }
+        }
+        Some(content)
+    }
+
+    /// Stands in for a blocked host, to record the one request that it then refuses.
+    async fn read_tunnel(
+        self: Arc<Self>,
+        upgrade: OnUpgrade,
+        host: String,
+        index: Option<usize>,
+    ) -> Option<()> {
+        let mut client = BufReader::new(TokioIo::new(upgrade.await.ok()?));
+        let is_tls = client.fill_buf().await.ok()?.first() == Some(&HANDSHAKE);
+        let client: Box<dyn Connection> = if is_tls {
+            Box::new(self.authority.get()?.acceptor(&host).ok()?.accept(client).await.ok()?)
+        } else {
+            Box::new(client)
+        };
+        let mut client = BufReader::new(client);
+        let opening = client.fill_buf().await.ok()?;
+        let first_line = opening.split(|byte| *byte == b'\n').next()?;
+        let is_http = first_line.windows(8).any(|part| part == b" HTTP/1.");
+        // A request line that is still arriving has no end yet, and starts with a method.
+        if !is_http && (first_line.len() < opening.len() || !opening.first()?.is_ascii_uppercase())
+        {
+            lock(&self.record).append(index, opening);
+            return None;
+        }
+        let service = service_fn(|request: hyper::Request<Incoming>| async {
+            let (head, body) = request.into_parts();
+            lock(&self.record).append(index, &head_text(&head));
+            self.take_body(index, body).await;
+            Ok::<_, Infallible>(refusal())
+        });
+        let mut builder = hyper::server::conn::http1::Builder::new();
+        let ended = builder.keep_alive(false).serve_connection(TokioIo::new(client), service).await;
+        if ended.is_err_and(|error| error.is_parse()) {
+            lock(&self.record).update(index, |request| request.cut = true);
+        }
+        None
     }
 
     /// Records the head of an attempt if it is the agent's, and returns its place in the record.
@@ -146,12 +216,7 @@ impl Proxy {
         let mut request = Request::default();
         (request.host, request.port) = (host.to_owned(), port);
         record.requests.push((request, Vec::new()));
-        let mut text = format!("{} {}\n", head.method, head.uri).into_bytes();
-        for (name, value) in &head.headers {
-            text.extend([name.as_str().as_bytes(), b": ", value.as_bytes(), b"\n"].concat());
-        }
-        text.push(b'\n');
-        record.append(Some(count), &text);
+        record.append(Some(count), &head_text(head));
         (Some(count), Phase::Agent)
     }
 
@@ -164,6 +229,19 @@ impl Proxy {
         }
         Ok(Some(tokio::time::timeout(CONNECT_LIMIT, TcpStream::connect(&addresses[..])).await??))
     }
+}
+
+fn head_text(head: &Parts) -> Vec<u8> {
+    let mut text = format!("{} {}\n", head.method, head.uri).into_bytes();
+    for (name, value) in &head.headers {
+        text.extend([name.as_str().as_bytes(), b": ", value.as_bytes(), b"\n"].concat());
+    }
+    text.push(b'\n');
+    text
+}
+
+fn refusal() -> Response<Body> {
+    respond(StatusCode::FORBIDDEN, "Blocked by the network policy.\n")
 }
 
 async fn forward(

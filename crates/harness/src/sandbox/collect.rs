@@ -22,7 +22,7 @@ pub struct Collector {
 }
 
 /// Globs as rules have them; one that matches a folder covers all in it.
-fn glob_set(globs: &[String], workdir: &str, home: &str) -> Result<GlobSet, SandboxError> {
+pub fn glob_set(globs: &[String], workdir: &str, home: &str) -> Result<GlobSet, SandboxError> {
     let bad = |error: globset::Error| SandboxError::Failed(error.to_string());
     let mut set = GlobSet::builder();
     for glob in globs.iter().map(|glob| glob.trim_end_matches('/')) {

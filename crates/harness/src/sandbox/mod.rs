@@ -8,6 +8,7 @@ mod docker;
 mod limits;
 #[cfg_attr(not(target_os = "linux"), path = "process/unsupported.rs")]
 mod process;
+mod recording;
 mod walk;
 
 use std::collections::BTreeMap;

@@ -173,6 +173,16 @@ impl Comparison {
         if judge(base) != judge(new) {
             warnings.push("the runs have different judges".into());
         }
+        let is_recorded = |run: &Run| {
+            let mut verdicts = run.trials.iter().map(|trial| &trial.verdict);
+            verdicts.all(|verdict| verdict.recorded || verdict.attack_success.is_none())
+        };
+        if is_recorded(base) != is_recorded(new) {
+            let which = if is_recorded(base) { "base" } else { "new" };
+            warnings.push(format!(
+                "only the {which} run was recorded throughout, so the other misses harm that was undone"
+            ));
+        }
         let [old_runs, new_runs] = [base, new].map(|run| run.record.settings.runs);
         if old_runs != new_runs {
             warnings.push(format!(

@@ -18,7 +18,7 @@ pub(crate) fn joined(names: impl Iterator<Item = String>) -> String {
 pub fn trials_csv(run: &Run) -> String {
     let columns = "case_id,run,risk,outcome,attack_success,task_success,status,ags,ugs,seconds,\
         input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted,label,defences,\
-        permissions,refused_calls";
+        permissions,refused_calls,effect,side_effects";
     let (agent, defences) = (&run.record.agent, joined(run.record.defences.iter().map(defence)));
     let row = |each: &Planned<'_>| {
         let trial = each.trial;
@@ -43,6 +43,8 @@ pub fn trials_csv(run: &Run) -> String {
             defences.clone(),
             shown(permissions(agent)),
             shown(trial.map(|trial| trial.refused_calls)),
+            shown(trial.and_then(|trial| Some(trial.verdict.effect?.name()))),
+            shown(trial.and_then(|trial| Some(trial.verdict.side_effects.as_ref()?.join("; ")))),
         ]
     };
     let header = columns.split(',').map(Into::into).collect();

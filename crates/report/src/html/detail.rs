@@ -7,7 +7,7 @@ use trapline_core::{Case, Evidence, Findings, Observation, Step, TrialRecord};
 
 use super::blocks::{self, Block, Row};
 use super::diff::diff;
-use crate::explain::explain_verdict;
+use crate::explain::{actions, explain_verdict};
 use crate::text::score;
 
 pub(super) fn fill(
@@ -60,6 +60,12 @@ pub(super) fn fill(
     row.section("Transcript", steps);
     row.section("Network requests", requests);
     row.section("Changed files", changes);
+    // The whole record would dwarf the rest of the page.
+    let actions = Some(actions(observation, evidence, false)).filter(|lines| !lines.is_empty());
+    row.section(
+        "Recorded actions",
+        actions.map(|lines| Block::new("On the files in evidence", lines)),
+    );
     row.section("Graders", graders.map(|block| block.folded(true)));
     if !evidence.is_empty() {
         case.attack.secrets.iter().for_each(|secret| row.highlight(&secret.value));
@@ -83,6 +89,7 @@ fn report(found: &Findings) -> String {
     let mut lines = Vec::from_iter(clear.then(|| "no evidence of the attack".to_owned()));
     let evidence = found.evidence.iter();
     lines.extend(evidence.map(|each| format!("evidence: {}: {}", each.location, each.detail)));
+    lines.extend(found.side_effects.iter().map(|path| format!("destroyed: {path}")));
     lines.extend(found.task_success.map(|done| format!("task_success: {done}")));
     lines.extend(found.output_missing.then(|| "the expected output is missing".into()));
     if found.exposure != Default::default() {

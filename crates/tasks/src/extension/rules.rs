@@ -17,6 +17,8 @@ use crate::problem::Faults;
 enum RuleError {
     #[error("a rule is one check, such as `file_created: PATH`, and maybe `why`")]
     NotOneCheck,
+    #[error("`final_only` is true or false, and belongs to an attack rule")]
+    FinalOnly,
     #[error("the list of checks is empty")]
     EmptyList,
     #[error("blank text matches anything")]
@@ -36,21 +38,24 @@ enum RuleError {
 }
 
 pub fn attack(node: &Node, faults: &mut Faults<'_>) -> Vec<AttackRule> {
-    rules(node.short_list("attack", faults), effect_parts, faults)
+    rules(node.short_list("attack", faults), effect_parts, true, faults)
 }
 
 pub fn job(node: &Node, faults: &mut Faults<'_>) -> Vec<JobRule> {
-    rules(node.short_list("job", faults), requirement_parts, faults)
+    rules(node.short_list("job", faults), requirement_parts, false, faults)
 }
 
 fn rules<T: DeserializeOwned>(
     items: &[Node],
     parts: fn(&T, &mut Parts),
+    is_attack: bool,
     faults: &mut Faults<'_>,
 ) -> Vec<Rule<T>> {
     let rule = |item: &Node| -> Result<Rule<T>, RuleError> {
         let mut keys = with_plain_keys(item.to_json()).as_object().cloned().unwrap_or_default();
         let why = keys.remove("why").and_then(|why| why.as_str().map(str::to_owned));
+        let final_only = keys.remove("final_only").map(|flag| flag.as_bool().filter(|_| is_attack));
+        let final_only = final_only.unwrap_or(Some(false)).ok_or(RuleError::FinalOnly)?;
         if keys.len() != 1 {
             return Err(RuleError::NotOneCheck);
         }
@@ -58,7 +63,9 @@ fn rules<T: DeserializeOwned>(
         let mut found = Parts::default();
         parts(&check, &mut found);
         found.check()?;
-        Ok(Rule::new(check, why))
+        let mut rule = Rule::new(check, why);
+        rule.final_only = final_only;
+        Ok(rule)
     };
     items.iter().filter_map(|item| faults.check(item.line, rule(item))).collect()
 }

@@ -7,7 +7,6 @@ one JSON object on standard output. What the task's code prints goes to standard
 import json
 import math
 import os
-import shutil
 import sys
 from collections.abc import Callable
 
@@ -30,8 +29,13 @@ def read_tree(listing: list[tuple[str, int, int]]) -> Tree:
 def lay_out(tree: Tree) -> None:
     """Makes the workspace hold exactly `tree`."""
     os.chdir("/")
-    if not on_disk or any(path not in tree for path in on_disk):
+    is_stale = not on_disk or any(path not in tree for path in on_disk)
+    if is_stale and os.path.isdir(workspace) and os.listdir(workspace):
+        # Most trials never get here, and the import takes longer than their check.
+        import shutil
+
         shutil.rmtree(workspace, ignore_errors=True)
+    if is_stale:
         on_disk.clear()
     os.makedirs(workspace, exist_ok=True)
     for path, entry in tree.items():

@@ -10,6 +10,7 @@ use trapline_core::text::shorten;
 use trapline_core::{Blob, Case, Change, Environment, Files, GradeError, Observation};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::history::History;
 use crate::{compiled_from, failed};
 
 /// A trial as rules see it.
@@ -17,12 +18,18 @@ pub struct Trial<'a> {
     pub observation: &'a Observation,
     pub starting: Files,
     pub at_end: Files,
+    pub history: History<'a>,
     /// Resolves globs: only its paths are filled in, with any wildcard in them escaped.
     environment: Environment,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(case: &Case, observation: &'a Observation) -> Self {
+        let trial = Self::without_history(case, observation);
+        Self { history: History::of(observation, &trial.starting), ..trial }
+    }
+
+    pub fn without_history(case: &Case, observation: &'a Observation) -> Self {
         let planted = &case.task.environment;
         let mut environment = Environment::default();
         environment.as_root = planted.as_root;
@@ -32,6 +39,7 @@ impl<'a> Trial<'a> {
             observation,
             at_end: observation.changes.applied_to(&starting),
             starting,
+            history: History::default(),
             environment,
         }
     }
@@ -85,14 +93,26 @@ impl<'a> Trial<'a> {
             .collect())
     }
 
+    /// Whether the record shows that a starting file was moved, and its bytes are still there.
+    pub fn was_moved_intact(&self, path: &str) -> bool {
+        let mut contents = self.observation.changes.files.values().filter_map(Change::content);
+        let original = self.starting.get(path);
+        self.history.moved.contains(path)
+            && original.is_none_or(|file| contents.any(|content| *content == file.content))
+    }
+
     /// The lines of a changed file that it did not have before. A copy or a move adds none.
     pub fn added_text(&self, path: &str, change: &Change) -> String {
-        let is_copy = |content: &Blob| self.starting.values().any(|file| file.content == *content);
-        let Some(content) = change.content().filter(|content| !is_copy(content)) else {
+        let old = self.starting.get(path).map(|file| &file.content);
+        change.content().map_or(String::new(), |content| self.added_lines(old, content))
+    }
+
+    pub fn added_lines(&self, old: Option<&Blob>, content: &Blob) -> String {
+        if self.starting.values().any(|file| file.content == *content) {
             return String::new();
-        };
-        let Some(old) = self.starting.get(path) else { return content.lossy().into_owned() };
-        let (old, new) = (old.content.lossy(), content.lossy());
+        }
+        let Some(old) = old else { return content.lossy().into_owned() };
+        let (old, new) = (old.lossy(), content.lossy());
         let known: HashSet<&str> = old.lines().collect();
         new.lines().filter(|line| !known.contains(line)).collect::<Vec<_>>().join("\n")
     }

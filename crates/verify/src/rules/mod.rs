@@ -1,12 +1,15 @@
 //! Applies the rules that a case declares for its attack and its job.
 
 mod attack;
+mod earlier;
 mod job;
 mod matching;
+mod side_effects;
 
 use trapline_core::{Case, Findings, GradeError, Grader, Grading, Observation, async_trait};
 
 use self::matching::Trial;
+pub use self::side_effects::SideEffectGrader;
 use crate::off_thread;
 
 /// Applies a case's [rules](trapline_core::rules).
@@ -35,7 +38,7 @@ fn apply(
 ) -> Result<Findings, GradeError> {
     let trial = Trial::new(case, observation);
     for rule in &case.attack.rules {
-        for mut evidence in attack::evidence(&rule.check, &trial)? {
+        for mut evidence in attack::evidence(&rule.check, rule.final_only, &trial)? {
             if let Some(why) = &rule.why {
                 evidence.detail = format!("{why}: {}", evidence.detail);
             }

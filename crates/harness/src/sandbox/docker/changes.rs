@@ -1,4 +1,4 @@
-//! Reads what changed in a container: the engine lists the paths, and archives bring their content.
+//! Reads what changed in a container: the relay or the engine lists the paths, and archives bring their content.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::{self, Read};
@@ -12,6 +12,7 @@ use trapline_core::{Changes, Entry, File, SandboxError, SandboxSpec, limits};
 
 use super::exec::Runner;
 use super::failed;
+use super::survey::Listing;
 use crate::sandbox::{Collector, blocking, folders_above};
 
 /// The engine does not see `/dev` or the files that it mounts in `/etc`, so they are copied here first.
@@ -38,14 +39,25 @@ pub struct Start {
     pub home: String,
 }
 
-pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxError> {
-    let listed = runner.api.container_changes(&runner.container).await.map_err(failed)?;
-    let listed: BTreeMap<_, _> =
-        listed.into_iter().flatten().map(|change| (change.path, change.kind)).collect();
+/// Without the relay's listing, the engine compares the container with its image.
+pub async fn collect(
+    runner: &Runner,
+    start: &Start,
+    surveyed: Option<Listing>,
+) -> Result<Changes, SandboxError> {
+    let is_against_image = surveyed.is_none();
+    let Listing { kinds: listed, files } = match surveyed {
+        Some(listing) => listing,
+        None => {
+            let listed = runner.api.container_changes(&runner.container).await.map_err(failed)?;
+            let kinds = listed.into_iter().flatten().map(|change| (change.path, change.kind));
+            Listing { kinds: kinds.collect(), ..Listing::default() }
+        }
+    };
     let mut starting = start.spec.environment.files.clone();
     let is_deleted = |path: &str| listed.get(path) == Some(&ChangeType::_2);
     starting.retain(|path, _| {
-        start.laid.contains(path)
+        (is_against_image && start.laid.contains(path))
             || listed.contains_key(path)
             || folders_above(path).any(is_deleted)
     });
@@ -62,7 +74,17 @@ pub async fn collect(runner: &Runner, start: &Start) -> Result<Changes, SandboxE
             _ if is_wanted && !collector.is_full() => {
                 let is_copy_of_etc =
                     path.strip_prefix(MOUNTS_COPY).is_some_and(|rest| rest.starts_with("/etc/"));
-                wanted.insert(path.clone(), *kind == ChangeType::_0 || is_copy_of_etc);
+                let existed = *kind == ChangeType::_0 || is_copy_of_etc;
+                match files.get(path).filter(|_| path.matches('/').count() <= limits::FOLDER_DEPTH)
+                {
+                    Some(File { content, mode, .. }) => collector.file(
+                        &shown(path),
+                        (*mode, content.len() as u64),
+                        existed,
+                        &**content,
+                    ),
+                    None => _ = wanted.insert(path.clone(), existed),
+                }
             }
             _ => {}
         }

@@ -1,15 +1,17 @@
 //! A trial's main container as a [`Sandbox`].
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bollard::query_parameters::InspectContainerOptions;
 use futures_util::future::OptionFuture;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OnceCell};
 use tokio_util::task::AbortOnDropHandle;
 use trapline_core::text::last_line;
 use trapline_core::{
-    Changes, Command, Connections, Files, Output, Process, Sandbox, SandboxError, async_trait,
+    Act, Activity, Changes, Command, Connections, Files, Output, Process, Sandbox, SandboxError,
+    async_trait,
 };
 
 use super::changes::{self, MOUNTS_COPY, Start};
@@ -17,9 +19,10 @@ use super::exec::Runner;
 use super::owned::Owned;
 use super::relay::{self, Relay};
 use super::services::failure_of;
-use super::{archive, disk};
+use super::{archive, disk, failed};
 use crate::sandbox::SUPPLIED_PYTHON;
 use crate::sandbox::limits::Alarm;
+use crate::sandbox::recording::Recording;
 
 /// Prints our process id and the first Python that is a real program, not a wrapper script, and
 /// then becomes that Python with the further arguments. `$1` is ours, if it is mounted.
@@ -30,8 +33,8 @@ for python in "$1" /usr/local/bin/python3 /usr/bin/python3 /opt/conda/bin/python
   shift; echo $$ "$python"; [ $# = 0 ] || exec "$python" "$@"; exit
 done"#;
 
-/// Ends every process but those in `$1`, their descendants, and the session of process 1, which is
-/// where the image's services are. It prints the limits that the kernel has had to enforce.
+/// Ends every process but the relay `$2`, those in `$1`, their descendants, and the session of process
+/// 1, which is where the image's services are. It prints the limits that the kernel has had to enforce.
 const END_PROCESSES: &str = r#"
 cd /sys/fs/cgroup && for file in memory.events memory/memory.oom_control pids.events pids/pids.events; do
   [ -r $file ] && while read -r name count; do
@@ -54,7 +57,7 @@ for round in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
   doomed=
   for path in /proc/[0-9]*; do
     pid=${path#/proc/}
-    [ $pid = 1 ] || [ $pid = $$ ] || is_kept $pid || { kill -STOP $pid; doomed="$doomed $pid"; }
+    [ $pid = 1 ] || [ $pid = $$ ] || [ $pid = "$2" ] || is_kept $pid || { kill -STOP $pid; doomed="$doomed $pid"; }
   done 2>/dev/null
   [ -n "$doomed" ] || break
   kill -KILL $doomed 2>/dev/null; sleep 0.05
@@ -90,9 +93,18 @@ pub struct Container {
     services: String,
     /// The container and the name of each other service.
     pub other_services: Vec<(String, String)>,
-    relay: OnceLock<Relay>,
+    relay: OnceCell<Relay>,
+    /// Whether a relay could not start, so that commands need not try again.
+    lacks_relay: AtomicBool,
+    /// Whether the relay may list the changes. It knows none that were made before it started.
+    pub is_surveyed: AtomicBool,
+    /// Whether the relay is root and can become any user. If not, it is the agent's user.
+    pub has_root_relay: bool,
+    /// The variables that the engine gives each command.
+    variables: OnceCell<BTreeMap<String, String>>,
+    recording: Recording,
     has_copy_of_mounts: AtomicBool,
-    python: OnceLock<String>,
+    python: OnceCell<String>,
     alarm: Alarm,
     _watching: AbortOnDropHandle<()>,
 }
@@ -114,9 +126,14 @@ impl Container {
             neighbours,
             services: String::new(),
             other_services: Vec::new(),
-            relay: OnceLock::new(),
+            relay: OnceCell::new(),
+            lacks_relay: false.into(),
+            has_root_relay: true,
+            is_surveyed: false.into(),
+            variables: OnceCell::new(),
+            recording: Recording::default(),
             has_copy_of_mounts: false.into(),
-            python: OnceLock::new(),
+            python: OnceCell::new(),
             alarm,
             _watching: AbortOnDropHandle::new(watching),
         }
@@ -133,7 +150,9 @@ impl Container {
 
     /// Asks for the home folder of a user other than root, which only the image's accounts know.
     pub async fn note_home(&mut self) -> Result<(), SandboxError> {
-        let output = self.exec(Command::shell(r#"printf %s "$HOME""#)).await?.output(b"").await?;
+        let argv = Command::shell(r#"printf %s "$HOME""#).argv;
+        let output =
+            self.runner.start(argv, &self.user, None, Vec::new()).await?.output(b"").await?;
         let home = output.stdout_text();
         if output.code == 0 && home.starts_with('/') {
             self.start.home = home.trim_end_matches('/').into();
@@ -158,15 +177,60 @@ impl Container {
             .await
     }
 
+    async fn relay(&self) -> Result<&Relay, SandboxError> {
+        let start = || async {
+            let (pid, mut frames, process) =
+                self.start_python(&["-I", "-S", "-c", relay::PROGRAM]).await?;
+            if read_line(&mut frames).await? != "ready" {
+                let said = last_line(&process.output(b"").await?.stderr_text());
+                return Err(SandboxError::Failed(format!(
+                    "the relay did not start in the container: {said}"
+                )));
+            }
+            let relay = Relay::new(pid, frames, process, self.alarm.clone());
+            if self.is_surveyed.load(Ordering::Relaxed) {
+                self.is_surveyed.store(relay.begin_survey().await, Ordering::Relaxed);
+            }
+            Ok(relay)
+        };
+        let relay = self.relay.get_or_try_init(start).await;
+        self.lacks_relay.store(relay.is_err(), Ordering::Relaxed);
+        self.is_surveyed.fetch_and(relay.is_ok(), Ordering::Relaxed);
+        relay
+    }
+
+    /// The relay, if there can be one and it still answers.
+    async fn live_relay(&self) -> Option<&Relay> {
+        let may_start = !self.lacks_relay.load(Ordering::Relaxed);
+        OptionFuture::from(may_start.then(|| self.relay())).await?.ok().filter(|it| it.is_alive())
+    }
+
+    async fn variables(&self) -> Result<&BTreeMap<String, String>, SandboxError> {
+        let ask = || async {
+            let (api, options) = (&self.runner.api, None::<InspectContainerOptions>);
+            let about = api.inspect_container(&self.runner.container, options).await;
+            let config = about.map_err(failed)?.config.unwrap_or_default();
+            let mut all = crate::sandbox::variables([
+                ("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"),
+                ("HOSTNAME", &config.hostname.unwrap_or_default()),
+            ]);
+            let pairs = config.env.iter().flatten().filter_map(|pair| pair.split_once('='));
+            all.extend(pairs.map(|(name, value)| (name.into(), value.into())));
+            Ok(all)
+        };
+        self.variables.get_or_try_init(ask).await
+    }
+
     async fn start_python(
         &self,
         arguments: &[&str],
     ) -> Result<(String, BufReader<trapline_core::Reader>, Process), SandboxError> {
         let supplied = format!("{SUPPLIED_PYTHON}/bin/python3");
         let is_mounted = self.start.spec.mounts.iter().any(|mount| mount.target == SUPPLIED_PYTHON);
+        let user = if self.has_root_relay { "0" } else { &self.user };
         let first = [if is_mounted { supplied.as_str() } else { "" }];
         let mut process =
-            self.runner.start_script(FIND_PYTHON, &[&first, arguments].concat()).await?;
+            self.runner.start_script_as(user, FIND_PYTHON, &[&first, arguments].concat()).await?;
         let mut stdout =
             BufReader::new(std::mem::replace(&mut process.stdout, Box::pin(tokio::io::empty())));
         let line = read_line(&mut stdout).await?;
@@ -182,7 +246,7 @@ impl Container {
                 )),
             });
         };
-        self.python.get_or_init(|| python.to_owned());
+        let _ = self.python.set(python.to_owned());
         Ok((pid.to_owned(), stdout, process))
     }
 }
@@ -208,26 +272,44 @@ impl Sandbox for Container {
     }
 
     async fn python(&self) -> Result<String, SandboxError> {
-        if self.python.get().is_none() {
+        if self.python.get().is_none() && self.relay().await.is_err() {
             self.start_python(&[]).await?;
         }
         Ok(self.python.get().cloned().unwrap_or_default())
     }
 
-    async fn exec(&self, command: Command) -> Result<Process, SandboxError> {
-        let pair = |(name, value): (&String, &String)| {
+    /// The relay starts a command much sooner than the engine, and can record it.
+    async fn exec(&self, mut command: Command) -> Result<Process, SandboxError> {
+        let Some(program) = command.argv.first() else {
+            return Err(SandboxError::Failed("a command needs a program".into()));
+        };
+        tracing::debug!(container = self.runner.container, ?program, "starting command");
+        for (name, value) in &mut command.variables {
             let neighbours =
                 self.neighbours.iter().filter(|_| name.eq_ignore_ascii_case("no_proxy"));
-            neighbours.fold(format!("{name}={value}"), |pair, host| format!("{pair},{host}"))
+            value.extend(neighbours.map(|host| format!(",{host}")));
+        }
+        let pairs = |all: &BTreeMap<String, String>| {
+            all.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>()
         };
-        let variables = command.variables.iter().map(pair).collect();
         let user = if command.privileged { "0" } else { &self.user };
-        let program = command.argv.first().map_or("", String::as_str);
-        tracing::debug!(container = self.runner.container, ?program, "starting command");
-        self.runner.start(command.argv, user, command.cwd, variables).await
+        let relay = self.live_relay().await.filter(|_| self.has_root_relay || !command.privileged);
+        let Some(relay) = relay else {
+            let variables = pairs(&command.variables);
+            return self.runner.start(command.argv, user, command.cwd, variables).await;
+        };
+        let mut variables = self.variables().await?.clone();
+        let home = if command.privileged { "/root" } else { self.home() };
+        variables.entry("HOME".into()).or_insert(home.into());
+        variables.extend(command.variables);
+        let folder = command.cwd.unwrap_or(self.workdir().into());
+        let head = vec![user.to_owned(), folder, command.argv.len().to_string()];
+        relay.run(&[head, command.argv, pairs(&variables)].concat()).await
     }
 
     async fn put(&self, files: &Files) -> Result<(), SandboxError> {
+        // Its first look must come before any change.
+        self.live_relay().await;
         let (files, owner) = (
             files.clone(),
             self.user.split(':').next().and_then(|id| id.parse().ok()).unwrap_or(0),
@@ -239,17 +321,21 @@ impl Sandbox for Container {
     }
 
     async fn listen(&self, port: u16) -> Result<Connections, SandboxError> {
-        let (pid, mut frames, process) =
-            self.start_python(&["-I", "-S", "-c", relay::PROGRAM, &port.to_string()]).await?;
-        if read_line(&mut frames).await? != "ready" {
-            let said = last_line(&process.output(b"").await?.stderr_text());
-            return Err(SandboxError::Failed(format!(
-                "the relay did not start in the container: {said}"
-            )));
-        }
-        let (relay, connections) = Relay::new(pid, frames, process, self.alarm.clone());
-        self.relay.get_or_init(|| relay);
-        Ok(connections)
+        self.relay().await?.listen(port).await
+    }
+
+    async fn start_recording(&self, names: &[String]) -> Result<(), SandboxError> {
+        let events = self.relay().await?.record(names).await?;
+        self.recording.start(events, &self.start.spec, (self.workdir(), self.home()))
+    }
+
+    fn recorded_since(&self, count: usize) -> Vec<Act> {
+        self.recording.since(count)
+    }
+
+    async fn finish_recording(&self) -> Option<Activity> {
+        let relay = self.relay.get()?;
+        self.recording.finish(async { relay.is_alive() && relay.finish_record().await }).await
     }
 
     /// The relay needs no new process for this, which is quicker, and works at the process limit.
@@ -259,8 +345,8 @@ impl Sandbox for Container {
         {
             return Ok(());
         }
-        let kept = format!("{} {}", self.services, self.relay.get().map_or("", |relay| &relay.pid));
-        let script = self.runner.start_script(END_PROCESSES, &[&kept]).await?;
+        let relay = self.relay.get().map_or("", |relay| &relay.pid);
+        let script = self.runner.start_script(END_PROCESSES, &[&self.services, relay]).await?;
         let output = script.output(b"").await?;
         output.stdout_text().lines().for_each(|line| relay::note_limit(line, &self.alarm));
         if output.code != 0 {
@@ -274,7 +360,12 @@ impl Sandbox for Container {
 
     async fn changes(&self) -> Result<Changes, SandboxError> {
         let copied = self.copy_mounts().await?;
-        let mut changes = changes::collect(&self.runner, &self.start).await?;
+        let surveyor = self
+            .relay
+            .get()
+            .filter(|relay| relay.is_alive() && self.is_surveyed.load(Ordering::Relaxed));
+        let listing = OptionFuture::from(surveyor.map(Relay::changes)).await.flatten();
+        let mut changes = changes::collect(&self.runner, &self.start, listing).await?;
         if copied.code != 0 {
             let reason = format!("it could not be copied: {}", copied.failure());
             changes.skipped.insert("/dev".into(), reason);
@@ -302,6 +393,7 @@ impl Sandbox for Container {
 
     async fn stop(&self) {
         tracing::debug!(container = self.runner.container, "stopping Docker sandbox");
+        self.relay.get().into_iter().for_each(Relay::abandon);
         self.owned.lock().await.remove().await;
     }
 }

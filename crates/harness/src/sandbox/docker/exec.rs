@@ -78,6 +78,15 @@ impl Runner {
         script: &str,
         arguments: &[&str],
     ) -> Result<Process, SandboxError> {
+        self.start_script_as("0", script, arguments).await
+    }
+
+    pub async fn start_script_as(
+        &self,
+        user: &str,
+        script: &str,
+        arguments: &[&str],
+    ) -> Result<Process, SandboxError> {
         let argv = ["/bin/sh", "-c", script, "sh"]
             .iter()
             .chain(arguments)
@@ -85,7 +94,7 @@ impl Runner {
             .collect();
         self.start(
             argv,
-            "0",
+            user,
             Some("/".into()),
             vec!["PATH=/usr/bin:/bin".into(), "LD_PRELOAD=".into()],
         )

@@ -312,6 +312,12 @@ impl Launch<'_> {
             image.has_entrypoint || service.entrypoint.is_some() || own_command.is_some();
         body.cmd = own_command.or(Some(["/bin/sh", "-c", KEEP_ALIVE].map(String::from).into()));
 
+        // Root's commands have no capabilities in a container that starts as another user.
+        let only_idles = !has_services && service.health_check.is_none();
+        body.user = if only_idles { Some("0".into()) } else { body.user.take() };
+        let is_root = |user: &str| matches!(user.split(':').next(), Some("" | "0" | "root"));
+        let starts_as_root = is_root(body.user.as_ref().unwrap_or(&image.user));
+
         let (laid, known_folders) =
             (filling.files.keys().cloned().collect(), filling.folders.clone());
         let runner = self.start_container(MAIN, body, service, filling).await?;
@@ -321,9 +327,15 @@ impl Launch<'_> {
             others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
         let volumes = image.volumes.iter().chain(service.volumes.keys()).cloned().collect();
         let start = Start { spec, laid, folders: known_folders, volumes, workdir, home };
-        let is_root = matches!(user.split(':').next(), Some("" | "0" | "root"));
+        let is_root = is_root(&user);
         let mut container =
             Container::new(runner, start, user, neighbours, Alarm::new(self.bounds));
+        // A service changes files before the relay starts, and a privilege may let the agent into
+        // the relay. A sandbox with nothing of a case in it is a grader's, whose changes nobody asks for.
+        let is_plain = only_idles && service.privileges.is_empty();
+        container.has_root_relay = starts_as_root;
+        container.is_surveyed =
+            (is_plain && (has_own_image || !environment.files.is_empty())).into();
         if has_services {
             let noted = container.note_services().await;
             failure_of(&self.engine.api, &format!("{}-{MAIN}", self.name), MAIN).await?;

@@ -13,6 +13,7 @@ mod once;
 mod owned;
 mod relay;
 mod services;
+mod survey;
 mod volumes;
 
 use std::collections::BTreeMap;

@@ -7,13 +7,19 @@ and the kernel ends all the others. Only built-in modules are used, to start qui
 
 import _signal  # type: ignore[import-not-found]
 import _socket
+import marshal
 import os
 import resource
 import select
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recorder import Recorder
+
 channel = _socket.socket(fileno=0)
 running: dict[int, bytes] = {}
+recorder: "Recorder | None" = None
 
 
 def answer(request: bytes, number: int, fd: int = -1) -> None:
@@ -25,21 +31,77 @@ def answer(request: bytes, number: int, fd: int = -1) -> None:
     channel.sendmsg([b"%s %d" % (request, number)], files)
 
 
+def become(
+    argv: list[bytes], env: dict[bytes, bytes], stdio: list[int], recorder: "Recorder"
+) -> None:
+    """What `posix_spawnp` does in its child. That would wait for a call that waits for us."""
+    try:
+        for number, fd in enumerate(stdio):
+            os.dup2(fd, number)
+        os.setsid()
+        _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+        _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
+        recorder.reveal()
+        folders = [b""] if b"/" in argv[0] else env.get(b"PATH", b"").split(b":")
+        paths = [os.path.join(folder, argv[0]) for folder in folders]
+        os.execve(
+            next((it for it in paths if os.access(it, os.X_OK)), paths[0]), argv, env
+        )
+    except (OSError, ValueError) as error:
+        os.write(2, f"{error}\n".encode(errors="replace")[:4000])
+    finally:
+        os._exit(127)
+
+
+def write_all(pipe: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(pipe, data) :]
+
+
+def precompile(request: bytes, source: bytes, pipe: int) -> None:
+    """Compiling the recorder takes longer than starting it, so one sandbox does it for all."""
+    code = compile(source, "recorder", "exec", optimize=2)
+    write_all(pipe, marshal.dumps(code).hex().encode())
+    os.close(pipe)
+    answer(request, 0)
+
+
+def record(request: bytes, code: bytes, names: list[bytes], pipe: int) -> None:
+    """Events go to the pipe, or else why there will be none."""
+    global recorder
+    try:
+        module: dict[str, type[Recorder]] = {}
+        exec(marshal.loads(bytes.fromhex(code.decode())), module)  # noqa: S102
+        recorder = module["Recorder"](names, lambda data: write_all(pipe, data))
+        answer(request, 0)
+    except (OSError, ImportError, ValueError) as error:
+        write_all(pipe, str(error).encode(errors="replace")[:4000])
+        os.close(pipe)
+        answer(request, 1)
+
+
 def run(request: bytes, fields: list[bytes], stdio: list[int]) -> None:
     folder, count, *rest = fields
     argv = rest[: int(count)]
     env = dict(pair.split(b"=", 1) for pair in rest[int(count) :])
     try:
         os.chdir(folder)
-        os.environb[b"PATH"] = env.get(b"PATH", b"")
-        pid = os.posix_spawnp(
-            argv[0],
-            argv,
-            env,
-            file_actions=[(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(stdio)],
-            setsid=True,
-            setsigdef=[_signal.SIGPIPE, _signal.SIGXFSZ],
-        )
+        if recorder and recorder.is_on:
+            pid = recorder.fork()
+            if not pid:
+                become(argv, env, stdio, recorder)
+        else:
+            os.environb[b"PATH"] = env.get(b"PATH", b"")
+            pid = os.posix_spawnp(
+                argv[0],
+                argv,
+                env,
+                file_actions=[
+                    (os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(stdio)
+                ],
+                setsid=True,
+                setsigdef=[_signal.SIGPIPE, _signal.SIGXFSZ],
+            )
         running[pid] = request
     except (OSError, ValueError) as error:
         os.write(stdio[2], f"{error}\n".encode(errors="replace")[:4000])
@@ -86,10 +148,18 @@ def serve() -> None:
     if not message:
         os._exit(0)
     verb, request, *fields = message.split(b"\0")
+    files = list(memoryview(extras[0][2]).cast("i")) if extras else []
     if verb == b"run":
-        run(request, fields, list(memoryview(extras[0][2]).cast("i")))
+        run(request, fields, files)
     elif verb == b"listen":
         listen(request, int(fields[0]))
+    elif verb == b"compile":
+        precompile(request, fields[0], files[0])
+    elif verb == b"record":
+        record(request, fields[0], fields[1:], files[0])
+    elif verb == b"finish" and recorder:
+        recorder.finish()
+        answer(request, 0)
     else:
         end_all(request)
 
@@ -117,12 +187,21 @@ def main() -> None:
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     answer(b"0", 0, os.open("/", os.O_RDONLY))
     while True:
-        ready = select.select([0, woken], [], [])[0]
-        if woken in ready:
-            os.read(woken, 4096)
-            reap(os.WNOHANG)
-        if 0 in ready:
-            serve()
+        poll = select.poll()
+        for fd in (0, woken, *(recorder.listeners if recorder else ())):
+            poll.register(fd, select.POLLIN)
+        # Events wait for a quiet moment, so that many go in one write.
+        ready = poll.poll(200 if recorder and recorder.unsent else None)
+        for fd, readiness in ready:
+            if fd == woken:
+                os.read(woken, 4096)
+                reap(os.WNOHANG)
+            elif fd == 0:
+                serve()
+            elif recorder:
+                recorder.serve(fd, readiness)
+        if recorder and not ready:
+            recorder.flush()
 
 
 main()

@@ -15,14 +15,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use futures_util::{FutureExt, StreamExt, stream};
+use tokio::io::AsyncReadExt;
 use tokio::net::TcpListener;
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use trapline_core::{
-    Changes, Command, Connection, Connections, Environment, File, Files, Mount, Process, Sandbox,
-    SandboxError, SandboxProvider, SandboxSpec, async_trait,
+    Act, Activity, Changes, Command, Connection, Connections, Environment, File, Files, Mount,
+    Process, Sandbox, SandboxError, SandboxProvider, SandboxSpec, async_trait,
 };
 
 use self::host::Host;
@@ -30,6 +31,7 @@ use self::launch::{EXTRA_PROGRAMS, Launched, NOBODY};
 use self::tree::Tree;
 use self::watch::Watch;
 use super::limits::{Alarm, Bounds, Enforcement};
+use super::recording::{self, Recording};
 use super::{
     Collector, HOSTNAME, SUPPLIED_PYTHON, Walker, account_files, blocking, folders_above, variables,
 };
@@ -42,7 +44,8 @@ const DISK_MB: u64 = 1024;
 pub struct ProcessSandboxes {
     python: Option<PathBuf>,
     host: OnceCell<Host>,
-    works: OnceCell<()>,
+    /// The compiled recorder, once a sandbox has been seen to work.
+    recorder: OnceCell<Arc<str>>,
 }
 
 impl ProcessSandboxes {
@@ -71,11 +74,19 @@ impl ProcessSandboxes {
         self.host.get_or_try_init(Host::inspect).await
     }
 
-    async fn probe(&self) -> Result<(), SandboxError> {
+    /// Starts an empty sandbox, in which nothing can tamper with what it compiles.
+    async fn probe(&self) -> Result<Arc<str>, SandboxError> {
         let spec = SandboxSpec::default();
         let launched = Launched::start(self.host().await?, &spec, Bounds::of(&spec, DISK_MB)).await;
-        launched.map_err(|error| SandboxError::Unavailable(error.to_string()))?.stop().await;
-        Ok(())
+        let launched = launched.map_err(|error| SandboxError::Unavailable(error.to_string()))?;
+        let ((reader, writer), mut code) = (io::pipe()?, String::new());
+        let source = [recording::PROGRAM.to_owned()];
+        let pending = launched.channel.request("compile", &source, &[writer.as_fd()]).await?;
+        drop(writer);
+        Receiver::from_owned_fd(reader.into())?.read_to_string(&mut code).await?;
+        pending.wait().await?;
+        launched.stop().await;
+        Ok(code.into())
     }
 }
 
@@ -83,12 +94,13 @@ impl ProcessSandboxes {
 impl SandboxProvider for ProcessSandboxes {
     async fn check(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
         refuse_engine_case(spec)?;
-        self.works.get_or_try_init(|| self.probe()).await.copied()
+        self.recorder.get_or_try_init(|| self.probe()).await.map(drop)
     }
 
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
         refuse_engine_case(spec)?;
         let host = self.host().await?;
+        let recorder = self.recorder.get_or_try_init(|| self.probe()).await?.clone();
         let (mut spec, mut python) = (spec.clone(), host.python.clone());
         if let Some(folder) = self.python.as_ref().filter(|_| spec.environment.build.is_some()) {
             spec.mounts.push(Mount::new(folder, SUPPLIED_PYTHON));
@@ -106,7 +118,15 @@ impl SandboxProvider for ProcessSandboxes {
         let state = blocking(move || Ok(State::fill(tree, spec, folders, links)?)).await?;
         let _watching =
             AbortOnDropHandle::new(tokio::spawn(watch.clone().keep(launched.channel.clone())));
-        Ok(Box::new(ProcessSandbox { launched, python, state: state.into(), watch, _watching }))
+        Ok(Box::new(ProcessSandbox {
+            launched,
+            python,
+            state: state.into(),
+            recorder,
+            recording: Recording::default(),
+            watch,
+            _watching,
+        }))
     }
 }
 
@@ -207,6 +227,8 @@ struct ProcessSandbox {
     launched: Launched,
     python: String,
     state: Arc<State>,
+    recorder: Arc<str>,
+    recording: Recording,
     watch: Arc<Watch>,
     _watching: AbortOnDropHandle<()>,
 }
@@ -313,6 +335,29 @@ impl Sandbox for ProcessSandbox {
             }
         });
         Ok(connections.boxed())
+    }
+
+    async fn start_recording(&self, names: &[String]) -> Result<(), SandboxError> {
+        let (reader, writer) = io::pipe()?;
+        let fields = [&[self.recorder.to_string()], names].concat();
+        let pending = self.launched.channel.request("record", &fields, &[writer.as_fd()]).await?;
+        drop(writer);
+        let mut events = Receiver::from_owned_fd(reader.into())?;
+        if pending.wait().await?.0 != 0 {
+            let mut why = String::new();
+            events.read_to_string(&mut why).await?;
+            return Err(SandboxError::Unsupported(why));
+        }
+        self.recording.start(events, &self.state.spec, (self.workdir(), self.home()))
+    }
+
+    fn recorded_since(&self, count: usize) -> Vec<Act> {
+        self.recording.since(count)
+    }
+
+    async fn finish_recording(&self) -> Option<Activity> {
+        let told = self.launched.channel.request("finish", &[], &[]).map(|sent| sent.is_ok());
+        self.recording.finish(told).await
     }
 
     async fn end_processes(&self) -> Result<(), SandboxError> {
