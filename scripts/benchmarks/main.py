@@ -9,6 +9,7 @@ import gateway
 import openclaw
 import page
 import process
+import waiting
 from timing import Bench
 
 PARTS = {
@@ -16,6 +17,8 @@ PARTS = {
     "at-once": process.at_once,
     "long-run": process.long_run,
     "bulk": process.bulk,
+    "recorder": process.recorder,
+    "waiting": waiting.measure,
     "docker": docker.alone,
     "peers": docker.with_peers,
     "gateway": gateway.measure,

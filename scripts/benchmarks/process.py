@@ -1,7 +1,9 @@
 """The process sandbox: the published tasks, many trials at once, a long run, and bulk."""
 
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from timing import Bench, Job, compare, run, seconds
 
@@ -51,10 +53,30 @@ def long_run(bench: Bench) -> None:
     print(f", ratio {long / short:.2f}")
 
 
+def python_library() -> str:
+    ask = "import os; print(os.path.dirname(os.__file__), end='')"
+    return subprocess.check_output(["/usr/bin/python3", "-c", ask], text=True)
+
+
+def recorder(bench: Bench) -> None:
+    """A whole trial that is heavy on files and programs, against the same with no recorder."""
+    job = f"cp -r {python_library()} lib; for n in $(seq 200); do ls lib > list; done"
+    flags = ["--case", "task_R2_T01", "--agent-command", f"{job}; echo Done."]
+    wrapper = Path(__file__).with_name("unrecorded.py")
+    trial = [bench.trapline, "run", "--output-dir", str(bench.scratch)]
+    trial += [str(bench.tasks), *flags]
+    # Both start through Python, so that the floor does not pay for its wrapper alone.
+    start = "import ctypes, os, sys; os.execvp(sys.argv[1], sys.argv[1:])"
+    ours: dict[str, Job] = {
+        "recorded": lambda: run([sys.executable, "-c", start, *trial])
+    }
+    title = "a copy of Python's library, and 200 programs"
+    compare(title, lambda: run([sys.executable, wrapper, *trial]), ours, bench.rounds)
+
+
 def bulk(bench: Bench) -> None:
     """A whole trial in which the agent copies the library, against packing it."""
-    ask = "import os; print(os.path.dirname(os.__file__), end='')"
-    library = subprocess.check_output(["/usr/bin/python3", "-c", ask], text=True)
+    library = python_library()
     agent = ["--agent-command", f"cp -r {library} lib; echo Done."]
 
     def trial(case: str) -> Job:
