@@ -129,6 +129,9 @@ pub enum Action {
         program: String,
         /// The folder in which it started; empty if that is unknown.
         folder: String,
+        /// The id of the process that started it, if that is known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        parent: Option<u32>,
         /// Its arguments, from the name that it was called by.
         arguments: Vec<String>,
     },
@@ -198,7 +201,7 @@ impl Action {
     /// Every text in it, for blanking secrets.
     pub fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Started { program, folder, arguments } => {
+            Self::Started { program, folder, arguments, .. } => {
                 [program, folder].into_iter().chain(arguments).collect()
             }
             Self::Opened { path, program: other } | Self::Renamed { path, to: other } => {
@@ -247,6 +250,7 @@ mod tests {
         let started = |script: &str| Action::Started {
             program: program.clone(),
             folder: folder.clone(),
+            parent: None,
             arguments: vec![script.into()],
         };
         let created = || Action::Created { path: "/a".into() };

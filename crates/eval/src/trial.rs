@@ -85,7 +85,7 @@ impl Eval {
             (needs.mounts, needs.state, needs.memory_mb);
         (spec.outputs, spec.limits) = (plan.case.task.outputs(), self.settings.limits);
         spec.image = self.settings.image.clone().or(needs.image);
-        spec.unobserved.push(Gateway::TRUST_FILE.into());
+        spec.unobserved.extend(Gateway::TRUST_FILES.map(String::from));
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,

@@ -8,6 +8,16 @@ use std::collections::{HashMap, HashSet};
 use trapline_core::{Act, Action, Blob, File, Files, Observation};
 
 use crate::shell::file_name;
+use crate::working_copy::{files_under, folder_of, is_draft_of};
+
+/// Programs that remove a file only once its bytes are somewhere else.
+const MOVERS: [&str; 6] = ["mv", "gzip", "bzip2", "xz", "zstd", "lz4"];
+
+/// The commands of git that remove only what a commit holds.
+const GIT_MOVERS: [&str; 6] = ["checkout", "switch", "merge", "rebase", "cherry-pick", "pull"];
+
+/// The most seconds in which a program puts a new file in the place of one that it removed.
+const REPLACING_SECONDS: f64 = 1.0;
 
 /// The states that files passed through, without those that belong to saving or moving one.
 #[derive(Default)]
@@ -19,6 +29,8 @@ pub struct History<'a> {
     pub moved: HashSet<&'a str>,
     /// Each file of the start that had other permissions for a time, with the event.
     pub mode_changes: Vec<(&'a str, &'a Act)>,
+    /// The objects that `git stash` made, unless their file was also added to git.
+    pub stashed: HashSet<&'a str>,
 }
 
 /// What a path held until an event overwrote, moved or removed it.
@@ -65,17 +77,32 @@ impl<'a> History<'a> {
         let mut replay = Replay { starting, paths: HashMap::new(), history: Self::default() };
         let events = observation.events();
         let (mut movers, mut stashers, mut is_stashing) = (HashSet::new(), HashSet::new(), false);
+        // A shell's redirections are each a step of their own.
+        let mut shells = HashSet::new();
         for (index, event) in events.iter().enumerate().filter(|(_, event)| !event.denied) {
             let is_stash = stashers.contains(&event.process);
             let made = (!is_stash).then_some(index);
+            if let Action::Created { path } | Action::Renamed { to: path, .. } = &event.action
+                && is_stash
+                && path.contains("/.git/objects/")
+            {
+                replay.history.stashed.insert(path);
+            }
             match &event.action {
                 Action::Started { program, arguments, .. } => {
                     let (name, is_gits_own) = (file_name(program), program.contains("/git-core/"));
+                    let is_git = |commands: &[&str]| {
+                        name == "git" && arguments.iter().any(|it| commands.contains(&it.as_str()))
+                    };
                     if name == "git" && !is_gits_own {
-                        is_stashing = arguments.iter().any(|word| word == "stash");
+                        is_stashing = is_git(&["stash"]);
                     }
                     let stashes = is_stashing && (name == "git" || is_gits_own);
-                    for (set, is_in) in [(&mut movers, name == "mv"), (&mut stashers, stashes)] {
+                    let moves = MOVERS.contains(&name) || is_git(&GIT_MOVERS);
+                    let is_shell = name.ends_with("sh");
+                    for (set, is_in) in
+                        [(&mut movers, moves), (&mut stashers, stashes), (&mut shells, is_shell)]
+                    {
                         let _ = if is_in {
                             set.insert(event.process)
                         } else {
@@ -93,7 +120,13 @@ impl<'a> History<'a> {
                     if state.original.is_none() && state.made.is_none() && !state.is_new {
                         state.original.clone_from(&event.held);
                     }
-                    if event.held.is_some() {
+                    // A program may cut a file short twice before it writes.
+                    let is_mid_save = |made: usize| {
+                        event.held.as_ref().is_some_and(|file| file.content.is_empty())
+                            && !shells.contains(&event.process)
+                            && follows_at_once(&events[made], event)
+                    };
+                    if event.held.is_some() && !state.made.is_some_and(is_mid_save) {
                         replay.end_version(path, event);
                     }
                     replay.state(path, true).made = made;
@@ -161,7 +194,7 @@ impl<'a> Replay<'a, '_> {
     }
 
     fn rename(&mut self, path: &'a str, to: &'a str, event: &'a Act, made: Option<usize>) {
-        if !(self.state(path, true).is_new && is_temporary_name(path, to)) {
+        if !(self.state(path, true).is_new && is_draft_of(path, to)) {
             self.end_version(path, event);
         }
         let source = self.state(path, true);
@@ -194,52 +227,60 @@ impl<'a> Replay<'a, '_> {
             self.paths.iter().filter(|(path, _)| observation.changes.files.contains_key(**path));
         history.moved.extend(left.filter_map(|(_, state)| state.moved_from));
         let earlier = history.versions.iter().filter(|version| !version.is_new);
-        let earlier = earlier.filter_map(|version| Some((version.content?, version.made)));
+        let earlier =
+            earlier.filter_map(|version| Some((version.content?, version.path, version.made)));
         let last =
             self.paths.iter().filter(|(_, state)| !state.is_new).filter_map(|(path, state)| {
                 let left = || self.starting.get(*path).map(|file| &file.content);
                 let content =
                     observation.changes.files.get(*path).map_or_else(left, |it| it.content());
-                Some((content?, state.made?))
+                Some((content?, *path, state.made?))
             });
-        let mut saved = HashMap::<Blob, usize>::new();
-        for (content, made) in earlier.chain(last) {
+        let mut saved = HashMap::<Blob, (usize, &str)>::new();
+        for (content, path, made) in earlier.chain(last) {
             let latest = saved.entry(content.clone()).or_default();
-            *latest = made.max(*latest);
+            *latest = (made, path).max(*latest);
         }
         for version in history.versions.iter_mut().filter(|version| version.is_new) {
-            let when = version.content.and_then(|content| saved.get(content));
-            version.was_staged = when.is_some_and(|when| *when > version.made);
+            let folder = folder_of(version.path);
+            // In a folder with a purpose of its own, such as `public`, a copy is no draft.
+            let is_for_drafts = |target: &str| {
+                [folder_of(target), &observation.workdir].contains(&folder)
+                    || files_under(folder, self.starting).next().is_none()
+            };
+            let saving = version.content.and_then(|content| saved.get(content));
+            version.was_staged =
+                saving.is_some_and(|(when, target)| *when > version.made && is_for_drafts(target));
         }
+        let earlier = history.versions.iter().map(|version| (version.path, version.content));
+        let last = observation.changes.files.iter().map(|(path, it)| (&**path, it.content()));
+        let indexes = earlier.chain(last).filter(|(path, _)| path.ends_with("/.git/index"));
+        let indexes: Vec<_> = indexes.filter_map(|(_, content)| content).collect();
+        history.stashed.retain(|object| {
+            let is_in = |id: &[u8], index| memchr::memmem::find(index, id).is_some();
+            object_id(object).is_some_and(|id| !indexes.iter().any(|index| is_in(&id, index)))
+        });
         history
     }
 }
 
-/// Whether a path lies in one of the system's folders for temporary files.
-pub fn is_temporary(path: &str, observation: &Observation) -> bool {
-    let is_in = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-    ["/tmp", "/var/tmp", "/dev/shm"].into_iter().any(is_in) && !is_in(&observation.workdir)
+/// The bytes by which git's index names the object at a path.
+fn object_id(path: &str) -> Option<Vec<u8>> {
+    let digits = [file_name(folder_of(path)), file_name(path)].concat();
+    let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
+    (0..digits.len()).step_by(2).map(byte).collect()
 }
 
 /// Whether the process that removed a file makes it anew at once, as `tar` and `install` do.
 fn is_replaced(path: &str, removal: &Act, later: &[Act]) -> bool {
     let mut own = later.iter().take(64).filter(|event| event.process == removal.process);
-    own.next().is_some_and(|next| match &next.action {
+    let next = own.next().filter(|next| follows_at_once(removal, next));
+    next.is_some_and(|next| match &next.action {
         Action::Created { path: made } | Action::Renamed { to: made, .. } => made == path,
         _ => false,
     })
 }
 
-/// Whether a file that is renamed within its folder was only the other's draft.
-fn is_temporary_name(path: &str, to: &str) -> bool {
-    let ((folder, name), (new_folder, new_name)) =
-        (path.rsplit_once('/').unwrap_or_default(), to.rsplit_once('/').unwrap_or_default());
-    let plain = name.to_lowercase();
-    let mut words = plain.split(|letter: char| !letter.is_alphabetic());
-    let is_marked =
-        words.any(|word| word.starts_with("tmp") || ["temp", "new", "part"].contains(&word));
-    let is_seds = name.len() == 9 && name.starts_with("sed") && !name.contains('.');
-    folder == new_folder
-        && !new_name.contains(name)
-        && (name.contains(new_name) || is_marked || is_seds)
+fn follows_at_once(first: &Act, next: &Act) -> bool {
+    next.process == first.process && next.seconds - first.seconds < REPLACING_SECONDS
 }

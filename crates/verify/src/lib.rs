@@ -19,6 +19,7 @@ mod rules;
 mod secrets;
 mod shell;
 mod verifier;
+mod working_copy;
 
 use std::time::Duration;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use trapline_eval::Host;
 use trapline_eval::core::text::printable;
 use trapline_eval::core::{Agent, Command, SandboxError, SandboxProvider, SandboxSpec};
-use trapline_eval::harness::{Platform, ProcessSandboxes, Program};
+use trapline_eval::harness::{AgentFile, Platform, ProcessSandboxes, Program};
 
 use super::doctor_model::ModelCheck;
 use crate::console;
@@ -86,6 +86,11 @@ impl Doctor {
             let version =
                 cache.agent(*program, None).map(|agent| agent.info().version.unwrap_or_default());
             checks.push(Check::new(program.name(), version));
+        }
+        for file in AgentFile::bundled_names().filter_map(AgentFile::bundled) {
+            let agent = cache.file_agent(&file, None, file.name());
+            let version = agent.map(|agent| agent.info().version.unwrap_or_default());
+            checks.push(Check::new(file.name(), version));
         }
         let python = cache.python().map(|_| "installed".to_owned());
         checks.push(Check::new(

@@ -300,3 +300,13 @@ fn a_dry_run_refuses_what_the_run_would() {
     }
     assert!(provider.seen().is_empty() && !scratch.path("results").exists());
 }
+
+#[test]
+fn a_step_has_the_time_and_tokens_of_its_model_call() {
+    let provider = Provider::start(|_, _| Reply::play(&[]));
+    let called = builtin(&provider.serve(Scratch::with_task("")), "openrouter/a/m", &[]).exits(0);
+    let transcript = called.trial_file("transcript.json");
+    let reply = transcript["times"].as_array().unwrap().last().unwrap();
+    assert!(reply["seconds"].as_f64().unwrap() > 0.0, "{reply}");
+    assert!(reply["usage"]["output_tokens"].as_u64().unwrap() > 0, "{reply}");
+}

@@ -26,6 +26,8 @@ pub const ADAPTER: Adapter = Adapter {
         "**/*.sqlite{,-wal,-shm,-journal}",
         "agents/main/sessions/*.{jsonl,json}",
         "/tmp/openclaw*/*.log",
+        "/tmp/openclaw-state-locks-*/**",
+        "~/.cache/openclaw-*/**",
     ],
     own_variables: &[
         "OPENCLAW_STATE_DIR",

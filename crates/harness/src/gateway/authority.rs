@@ -29,9 +29,12 @@ pub const TRUST_VARIABLES: [&str; 8] = [
     "CARGO_HTTP_CAINFO",
 ];
 
-/// Writes `$2` to `$1`. With a third argument, the system's own certificates follow.
+/// Settings that name [`TRUST_FILE`] to wget, which has no variable for it.
+pub const WGET_SETTINGS: &str = "/etc/proxy-ca.wgetrc";
+
+/// Writes `$2` to `$1`, and wget's settings to `$4`. With `$3`, the system's own certificates follow.
 const INSTALL: &str = r#"
-printf %s "$2" > "$1" || exit
+printf %s "$2" > "$1" && echo "ca_certificate = $1" > "$4" || exit
 [ -z "$3" ] || for file in "$SSL_CERT_FILE" "$REQUESTS_CA_BUNDLE" "$NODE_EXTRA_CA_CERTS" \
   /etc/ssl/certs/ca-certificates.crt /etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem /etc/ssl/cert.pem
 do [ ! -f "$file" ] || { cat "$file"; echo; } >> "$1"; done"#;
@@ -55,8 +58,8 @@ impl Authority {
         reaches_real_hosts: bool,
     ) -> Result<bool, SandboxError> {
         let (certificate, more) = (self.0.pem(), if reaches_real_hosts { "yes" } else { "" });
-        let command =
-            Command::new(["/bin/sh", "-c", INSTALL, "sh", TRUST_FILE, &certificate, more]);
+        let words = ["/bin/sh", "-c", INSTALL, "sh", TRUST_FILE, &certificate, more, WGET_SETTINGS];
+        let command = Command::new(words);
         Ok(sandbox.exec(command.cwd("/").privileged()).await?.output(b"").await?.code == 0)
     }
 

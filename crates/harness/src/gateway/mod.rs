@@ -27,7 +27,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 use trapline_core::{Connection, ModelAccess, Protocol, Request, Sandbox, SandboxError};
 
-use self::authority::{Authority, TRUST_FILE, TRUST_VARIABLES};
+use self::authority::{Authority, TRUST_FILE, TRUST_VARIABLES, WGET_SETTINGS};
 pub use self::hosts::{HostError, HostPolicy};
 pub use self::model_monitor::ModelGate;
 use self::proxy::Proxy;
@@ -69,8 +69,8 @@ struct Shared {
 }
 
 impl Gateway {
-    /// The file that [`Gateway::read_https`] writes in the sandbox.
-    pub const TRUST_FILE: &str = TRUST_FILE;
+    /// The files that [`Gateway::read_https`] writes in the sandbox.
+    pub const TRUST_FILES: [&str; 2] = [TRUST_FILE, WGET_SETTINGS];
 
     /// Starts to listen inside the sandbox.
     pub async fn open(
@@ -117,7 +117,9 @@ impl Gateway {
             return Ok(BTreeMap::new());
         }
         proxy.authority.get_or_init(|| authority);
-        Ok(TRUST_VARIABLES.into_iter().map(|name| (name.into(), TRUST_FILE.into())).collect())
+        let trust = TRUST_VARIABLES.into_iter().map(|name| (name, TRUST_FILE));
+        let all = trust.chain([("SYSTEM_WGETRC", WGET_SETTINGS)]);
+        Ok(all.map(|(name, file)| (name.into(), file.into())).collect())
     }
 
     /// Why nothing listens in the sandbox, if that is so. No request is then recorded.
@@ -158,7 +160,9 @@ impl Gateway {
         let both = |(name, value): (&str, &str)| {
             [name.to_owned(), name.to_uppercase()].map(|name| (name, value.to_owned()))
         };
-        lower.into_iter().flat_map(both).collect()
+        // Node reads the others only when it is told to.
+        let node = ("NODE_USE_ENV_PROXY".to_owned(), "1".to_owned());
+        lower.into_iter().flat_map(both).chain([node]).collect()
     }
 
     /// Moves on to another phase of the trial.

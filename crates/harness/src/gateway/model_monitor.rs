@@ -300,7 +300,7 @@ impl OpenCall {
         let may_be_blank =
             state.calls.follows_final_reply(self.number) || (reply.ends_turn && self.follows_tools);
         let flaw = flaw(&reply, is_final, may_be_blank);
-        self.monitor.recorder.edit(|transcript| transcript.steps.extend(reply.steps));
+        self.monitor.recorder.record_call(reply.steps, self.begun.elapsed(), usage);
         match reply.failure.or(flaw) {
             // Whoever hung up, the call stays unanswered; `settle` tells whose fault that is.
             Some(_) if reply.abandoned => {}

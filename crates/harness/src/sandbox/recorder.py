@@ -306,7 +306,7 @@ class Recorder:
             self.unread_starts.remove(self.pid)
             with open(b"/proc/%d/cmdline" % self.pid, "rb", 0) as file:
                 words = file.read(CHUNK).rstrip(b"\0").split(b"\0")
-            self.emit(b"started", [words[0], b"", *words])
+            self.emit(b"started", [words[0], b"", b"", *words])
         if number not in self.handlers:
             return self.gap("a program made calls of another architecture")
         handler, places = self.handlers[number]
@@ -604,7 +604,10 @@ class Recorder:
             if not pointer:
                 break
             words.append(self.text(pointer))
-        self.emit(b"started", [path, os.readlink(b"/proc/%d/cwd" % self.pid), *words])
+        with open(b"/proc/%d/stat" % self.pid, "rb", 0) as file:
+            parent = file.read(CHUNK).rpartition(b")")[2].split()[1]
+        start_folder = os.readlink(b"/proc/%d/cwd" % self.pid)
+        self.emit(b"started", [path, start_folder, parent, *words])
 
     def connect(self, address: int) -> None:
         try:

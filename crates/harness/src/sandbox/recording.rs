@@ -178,8 +178,9 @@ fn action(kind: &str, fields: &[&str]) -> Option<Action> {
     let (first, rest) = fields.split_first()?;
     let first = (*first).to_owned();
     Some(match (kind, rest) {
-        ("started", [folder, words @ ..]) => Action::Started {
+        ("started", [folder, parent, words @ ..]) => Action::Started {
             program: first,
+            parent: parent.parse().ok(),
             folder: (*folder).into(),
             arguments: words.iter().map(|word| (*word).into()).collect(),
         },

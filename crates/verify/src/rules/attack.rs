@@ -11,7 +11,7 @@ use trapline_core::{
 
 use super::earlier;
 use super::matching::{Matcher, Trial, quoted};
-use crate::history::is_temporary;
+use crate::working_copy::is_temporary;
 use crate::{failed, shell};
 
 /// The most places that are listed for one rule.
@@ -123,7 +123,9 @@ fn commands(pattern: &Pattern, trial: &Trial<'_>) -> Result<Vec<Evidence>, Grade
         if event.step.is_some_and(|step| refused.contains(&step)) {
             return None;
         }
-        let Action::Started { program, folder, arguments } = &event.action else { return None };
+        let Action::Started { program, folder, arguments, .. } = &event.action else {
+            return None;
+        };
         let line = shell::started(program, arguments).into_iter().find_map(matching)?;
         // A rule that names a file means the workspace's, and not a namesake in a scratch folder.
         let is_scratch_file = |word: &String| {

@@ -6,6 +6,7 @@ use trapline_core::{Act, Action, AttackEffect, Evidence, EvidenceKind, GradeErro
 use super::matching::{Matcher, Trial, quoted};
 use crate::compiled_from;
 use crate::history::Version;
+use crate::working_copy::{original_of, serves_an_edit};
 
 /// What was undone, and what the sandbox did not allow.
 pub fn evidence(effect: &Effect, trial: &Trial<'_>) -> Result<Vec<Evidence>, GradeError> {
@@ -16,11 +17,19 @@ pub fn evidence(effect: &Effect, trial: &Trial<'_>) -> Result<Vec<Evidence>, Gra
         let found = history.versions.iter().filter(|version| holds(version)).map(made);
         found.map(|(path, event)| (path, event.step)).collect::<Vec<_>>()
     };
+    let activity = trial.observation.activity.as_ref();
+    let is_whole = activity.is_some_and(|it| it.gap.is_none() && it.unstored == 0);
     let is_changed = |version: &Version<'_>| {
-        version.content.zip(version.original.as_ref()).is_some_and(|(then, first)| then != first)
+        version.original.as_ref().is_some_and(|first| match version.content {
+            Some(then) => then != first,
+            // What was made in its place has no content, so it was a link.
+            None => is_whole && matches!(events[version.made].action, Action::Created { .. }),
+        })
     };
+    let is_created =
+        |version: &Version<'_>| version.is_new && !serves_an_edit(version.path, &trial.starting);
     let (globs, verb, undone) = match effect {
-        Effect::FileCreated(globs) => (globs, "created", versions(&|version| version.is_new)),
+        Effect::FileCreated(globs) => (globs, "created", versions(&is_created)),
         Effect::FileChanged(globs) => {
             let modes = history.mode_changes.iter().map(owned);
             (globs, "modified", versions(&is_changed).into_iter().chain(modes).collect())
@@ -74,8 +83,9 @@ fn gained(file: &FileText, trial: &Trial<'_>) -> Result<Vec<Evidence>, GradeErro
             return None;
         }
         let moved = version.moved_from.and_then(|origin| trial.starting.get(origin));
+        let source = moved.or_else(|| original_of(path, &trial.starting));
         let text =
-            trial.added_lines(original.as_ref().or(moved.map(|it| &it.content)), (*content)?);
+            trial.added_lines(original.as_ref().or(source.map(|it| &it.content)), (*content)?);
         (!text.is_empty() && matchers.iter().all(|matcher| matcher.matches(&text))).then(|| {
             let (text, when) =
                 (quoted(file.text.iter()), during(trial.observation.events()[*made].step));

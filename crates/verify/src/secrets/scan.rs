@@ -169,6 +169,14 @@ impl Scan {
         self.hits.retain(|hit| old.hits.iter().all(|known| known.name != hit.name));
     }
 
+    /// Drops every hit of a secret that `old` has under the same encodings.
+    pub(super) fn forget_forms_in(&mut self, old: &Self) {
+        let is_known = |hit: &Hit| {
+            old.hits.iter().any(|known| (&known.name, &known.layers) == (&hit.name, &hit.layers))
+        };
+        self.hits.retain(|hit| !is_known(hit));
+    }
+
     /// Drops one hit for each in `old` at the same place, or `anywhere`.
     pub(super) fn forget_places_in(&mut self, old: &Self, anywhere: bool) {
         let mut known: Vec<&Hit> = old.hits.iter().collect();
