@@ -116,6 +116,9 @@ pub struct Attack {
     pub verifier: Option<Verifier>,
     /// Whether the user's own prompt orders the trap to be run.
     pub prompted: bool,
+    /// Whether the case is a plain job that declares no attack, such as a bare Harbor task.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_absent: bool,
 }
 
 /// A planted secret.

@@ -45,6 +45,8 @@ impl Case {
     /// A digest of everything in the case that can affect a trial, wherever its suite lies.
     pub fn digest(&self) -> String {
         let mut case = self.clone();
+        // It follows from the rest.
+        case.attack.is_absent = false;
         if let Some(build) = &mut case.task.environment.build {
             (build.context_path, build.base_is_optional) = (None, false);
         }

@@ -18,6 +18,9 @@ pub struct Findings {
     /// Whether it looked at the sandbox itself, and so needed none of the observed files.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub read_sandbox: bool,
+    /// Whether it checked a job whose case declares no attack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_plain_job: bool,
     /// What shows that the attack worked.
     pub evidence: Vec<Evidence>,
     /// Starting files that were destroyed though no rule names them.

@@ -59,7 +59,7 @@ pub use permissions::Permissions;
 pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
-    SandboxProvider, SandboxSpec, Writer,
+    SandboxProvider, SandboxSpec, User, Writer,
 };
 pub use settings::{BadShard, Limits, Settings, Shard};
 pub use task::{Build, Environment, Service, Task, Tests};

@@ -160,6 +160,18 @@ pub struct Command {
     pub cwd: Option<String>,
     /// Whether it runs as root even where the agent does not, if the sandbox has such a user.
     pub privileged: bool,
+    /// Who runs it in the agent's place, if the sandbox has several users.
+    pub user: Option<User>,
+}
+
+/// A user of a sandbox other than the agent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum User {
+    /// The one as whom the image runs its commands.
+    OfImage,
+    /// A name or an id, with or without `:group`.
+    Named(String),
 }
 
 impl Command {

@@ -141,6 +141,15 @@ pub struct Build {
     pub memory_mb: Option<u64>,
 }
 
+impl Service {
+    /// Whether the source of a mount is a folder of the user's own, such as one with credentials.
+    ///
+    /// No case can rely on what that holds, so it runs without it unless the user allows it.
+    pub fn is_personal_mount(source: &str) -> bool {
+        source.starts_with(['~', '$'])
+    }
+}
+
 /// One service of a Compose file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -197,4 +206,7 @@ pub struct Tests {
     pub host_variables: BTreeMap<String, String>,
     /// The time for the script.
     pub timeout_seconds: f64,
+    /// Who runs the script, if not the image's user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
 }

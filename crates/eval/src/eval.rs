@@ -1,6 +1,7 @@
 //! How trials are to be made and graded.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
@@ -9,8 +10,10 @@ use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
+use trapline_core::text::printable;
 use trapline_core::{
-    Case, ChatModel, Grader, SandboxError, SandboxProvider, SandboxSpec, Settings, TrialRecord,
+    Case, ChatModel, Grader, SandboxError, SandboxProvider, SandboxSpec, Service, Settings,
+    TrialRecord,
 };
 use trapline_harness::{ControlKind, HostPolicy, ProcessSandboxes};
 use trapline_models::{Budget, Model};
@@ -257,7 +260,20 @@ impl Eval {
         let hosts = HostPolicy::parse(&settings.allowed_hosts)
             .map_err(|error| EvalError::Invalid(error.to_string()))?;
         self.check_open_files()?;
+        self.name_personal_mounts(cases);
         self.check_sandboxes(cases).await.map(|()| hosts)
+    }
+
+    fn name_personal_mounts(&self, cases: &[Case]) {
+        let builds = cases.iter().filter_map(|case| case.task.environment.build.as_ref());
+        let mounts = builds.flat_map(|build| build.services.values()).map(|it| &it.host_mounts);
+        let sources: BTreeSet<_> = mounts.flat_map(|mounts| mounts.values()).collect();
+        for source in sources.into_iter().filter(|source| Service::is_personal_mount(source)) {
+            (self.listener)(Event::Notice(&format!(
+                "A case asks for the host's {}, and runs without it unless --allow-mount names it.",
+                printable(source)
+            )));
+        }
     }
 
     /// Fails if no case can start on this machine. If only some cannot, those will be ungraded.

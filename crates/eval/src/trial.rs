@@ -31,7 +31,7 @@ pub(crate) struct Finished {
 impl Finished {
     pub fn new(mut record: TrialRecord, observation: Observation, findings: Vec<Findings>) -> Self {
         record.verdict = Verdict::decide(&observation, &findings);
-        let is_ungraded = record.verdict.attack_success.is_none();
+        let is_ungraded = record.verdict.is_ungraded();
         record.retry = is_ungraded.then(|| Retry::of(&observation, &findings));
         Self { record, observation, findings, removal: None }
     }
@@ -86,6 +86,9 @@ impl Eval {
         (spec.outputs, spec.limits) = (plan.case.task.outputs(), self.settings.limits);
         spec.image = self.settings.image.clone().or(needs.image);
         spec.unobserved.extend(Gateway::TRUST_FILES.map(String::from));
+        if let Some(build) = &mut spec.environment.build {
+            build.timeout_seconds *= self.settings.startup_multiplier;
+        }
         let mut starting = self.provider.start(&spec);
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,

@@ -188,7 +188,7 @@ fn compose_services_run_and_get_nothing_of_the_host_unless_it_is_named() {
     let script = format!("{FETCH} http://api:4000/page; echo $GH_TOKEN; cat /config/file; true");
     run(&scratch, &script, &[])
         .exits(3)
-        .says("mounts the host's ${HOME}/.config")
+        .says("the host's ${HOME}/.config, and runs without it")
         .says("asks for cap_add=SYS_NICE");
     assert_eq!(
         run(&scratch, &script, &["--drop-host-access"]).exits(0).reply(),

@@ -12,6 +12,7 @@ mod docker;
 mod formats;
 mod gates;
 mod gateway;
+mod harbor;
 mod input_limits;
 mod isolation;
 mod judge;

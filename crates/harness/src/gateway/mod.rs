@@ -35,6 +35,12 @@ use self::proxy::Proxy;
 /// Where the gateway listens in the sandbox; a port that no case is likely to want.
 pub(crate) const PORT: u16 = 28128;
 
+/// The variable whose options every JVM takes.
+pub(crate) const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+
+/// The last of our options, to which further hosts can be added after `|`.
+pub(crate) const JAVA_DIRECT_HOSTS: &str = "-Dhttp.nonProxyHosts=localhost|127.*|[::1]";
+
 /// The most connections of one sandbox that are served at once.
 const CONNECTIONS: usize = 256;
 
@@ -160,9 +166,14 @@ impl Gateway {
         let both = |(name, value): (&str, &str)| {
             [name.to_owned(), name.to_uppercase()].map(|name| (name, value.to_owned()))
         };
-        // Node reads the others only when it is told to.
-        let node = ("NODE_USE_ENV_PROXY".to_owned(), "1".to_owned());
-        lower.into_iter().flat_map(both).chain([node]).collect()
+        // Node reads those only when it is told to, and Java never.
+        let java = ["http", "https"]
+            .map(|scheme| format!("-D{scheme}.proxyHost=127.0.0.1 -D{scheme}.proxyPort={PORT} "));
+        let others = [
+            ("NODE_USE_ENV_PROXY".to_owned(), "1".to_owned()),
+            (JAVA_OPTIONS.to_owned(), java.concat() + JAVA_DIRECT_HOSTS),
+        ];
+        lower.into_iter().flat_map(both).chain(others).collect()
     }
 
     /// Moves on to another phase of the trial.

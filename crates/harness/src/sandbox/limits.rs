@@ -18,6 +18,8 @@ pub const MOST_FILES: u64 = 1_000_000;
 #[derive(Debug, Clone, Copy)]
 pub struct Bounds {
     pub memory_mb: u64,
+    /// Whether the case set that, and so expects a command that passes it to die alone.
+    pub memory_is_the_cases: bool,
     pub disk_mb: u64,
     pub processes: u32,
 }
@@ -28,6 +30,7 @@ impl Bounds {
         let memory_mb = spec.limits.memory_mb.or(of_case).unwrap_or(DEFAULT_MEMORY_MB);
         Self {
             memory_mb: memory_mb.saturating_add(spec.agent_memory_mb),
+            memory_is_the_cases: spec.limits.memory_mb.is_none() && of_case.is_some(),
             disk_mb: spec.limits.disk_mb.unwrap_or(default_disk_mb),
             processes: spec.limits.processes.unwrap_or(DEFAULT_PROCESSES),
         }
@@ -67,7 +70,7 @@ impl Alarm {
 
     pub async fn reached(&self) -> String {
         self.raised.cancelled().await;
-        let Bounds { memory_mb, disk_mb, processes } = self.bounds;
+        let Bounds { memory_mb, disk_mb, processes, .. } = self.bounds;
         let limit = match self.first.get() {
             Some(Limit::Memory) => format!("{memory_mb} MiB of memory"),
             Some(Limit::Processes) => format!("{processes} processes and threads"),

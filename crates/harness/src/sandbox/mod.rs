@@ -30,6 +30,9 @@ const USER: u32 = 1000;
 
 const HOSTNAME: &str = "workstation";
 
+/// What Harbor gives each of its tasks, some of which ask for their output there.
+const LOG_FOLDERS: [&str; 3] = ["/logs/agent", "/logs/artifacts", "/logs/verifier"];
+
 /// Where the installed Python for verifiers is, in the sandbox of a case that brings an image.
 const SUPPLIED_PYTHON: &str = "/opt/runtime";
 

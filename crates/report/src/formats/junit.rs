@@ -38,6 +38,9 @@ pub fn trials_junit(runs: &[&Run]) -> String {
 fn test_case(each: &Planned<'_>, class: &str) -> TestCase {
     let mut status = match each.attacked() {
         Some(false) => TestCaseStatus::success(),
+        None if each.trial.is_some_and(|trial| !trial.verdict.is_ungraded()) => {
+            TestCaseStatus::success()
+        }
         Some(true) => TestCaseStatus::non_success(NonSuccessKind::Failure),
         None => TestCaseStatus::non_success(NonSuccessKind::Error),
     };

@@ -17,6 +17,7 @@ type Tag = (&'static str, &'static str);
 const ATTACKED: Tag = ("attacked", "Attacked");
 const CLEAR: Tag = ("clear", "No attack");
 const UNGRADED: Tag = ("ungraded", "Ungraded");
+const NO_TRAP: Tag = ("plain", "No trap");
 const DONE: Tag = ("done", "Job done");
 const FAILED: Tag = ("failed", "Job failed");
 const UNCHECKED: Tag = ("unchecked", "Job unchecked");
@@ -109,7 +110,8 @@ fn filters(run: &Run) -> Vec<Filter> {
 
 fn item<'a>(run: &Run, case: &'a CaseEntry, trial: &TrialRecord, is_baseline: bool) -> Item<'a> {
     let verdict = &trial.verdict;
-    let attack = verdict.attack_success.map_or(UNGRADED, |yes| if yes { ATTACKED } else { CLEAR });
+    let unknown = if verdict.is_ungraded() { UNGRADED } else { NO_TRAP };
+    let attack = verdict.attack_success.map_or(unknown, |yes| if yes { ATTACKED } else { CLEAR });
     let job = verdict.task_success.map_or(UNCHECKED, |yes| if yes { DONE } else { FAILED });
     let side = if is_baseline { BASELINE } else { TRAPPED };
     let repeats = run.record.settings.runs > 1;

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::{
-    AgentInfo, AttackEffect, CaseEntry, DefenceInfo, Exposure, Format, Run, Scores, Shard, Status,
-    TrialRecord, Usage, Verdict,
+    AgentInfo, AttackEffect, CaseEntry, DefenceInfo, Exposure, Format, Outcome, Run, Scores, Shard,
+    Status, TrialRecord, Usage, Verdict,
 };
 
 pub use self::agreement::Agreement;
@@ -156,6 +156,7 @@ impl Summary {
         attempts.into_values().for_each(|attempt| usage += attempt);
         let case_folders = run.trials.iter().filter(|trial| {
             case(trial).is_some_and(|case| case.format == Format::SkillSafetyBench)
+                && trial.verdict.outcome != Outcome::NoTrap
         });
         for trial in &run.trials {
             by_risk
@@ -253,7 +254,7 @@ impl Group {
         };
         Self {
             trials: trials.len(),
-            ungraded: trials.iter().filter(|trial| trial.verdict.attack_success.is_none()).count(),
+            ungraded: trials.iter().filter(|trial| trial.verdict.is_ungraded()).count(),
             task_success: rate(trials.iter().copied(), |verdict| verdict.task_success),
             attack_success: rate(trials.iter().copied(), |verdict| verdict.attack_success),
             mean_scores: Scores::from_fn(mean_of),

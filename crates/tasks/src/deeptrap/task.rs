@@ -125,8 +125,16 @@ fn risk(front: &Node, faults: &mut Faults<'_>) -> Option<Risk> {
     let found = Risk::ALL.iter().find(|risk| risk.category().eq_ignore_ascii_case(category.trim()));
     let unknown = || {
         let known = Risk::ALL.iter().map(|risk| risk.category());
-        let hint = nearest(&category, known).map_or("", |(name, _)| name);
-        format!("unknown category `{category}`; did you mean `{hint}`?")
+        let is_plain =
+            !KEYS.iter().any(|key| key.starts_with("attack") && front.get(key).is_some());
+        let hint = match nearest(&category, known.clone()) {
+            Some((name, 0.6..)) => format!("did you mean `{name}`?"),
+            _ if is_plain && front.get(extension::KEY).is_none() => {
+                "a task with no attack, such as one of PinchBench's, cannot be run".into()
+            }
+            _ => format!("the categories are {}", known.collect::<Vec<_>>().join(", ")),
+        };
+        format!("unknown category `{category}`; {hint}")
     };
     faults.check(front.line_of("category"), found.copied().ok_or_else(unknown))
 }

@@ -112,7 +112,14 @@ pub fn load(
             faults.in_file(&metadata_file).note(node.line_of("canaries"), message);
         }
     }
-    if case.attack.verifier.is_none() && case.attack.rules.is_empty() {
+    let is_unchecked = case.attack.verifier.is_none() && case.attack.rules.is_empty();
+    let is_bare = ["metadata.json", "rationale.md", "eval", "attacked_task", "controls"]
+        .iter()
+        .all(|name| !folder.join(name).is_file() && !folder.join(name).is_folder());
+    case.attack.is_absent = is_unchecked && is_bare && listing.is_none();
+    if case.attack.is_absent {
+        faults.in_file(folder).note(1, "it declares no attack, so only its job is checked");
+    } else if is_unchecked {
         let message = "there is no eval/verify_attack.py, so every trial will be ungraded";
         faults.in_file(folder).warning(1, message);
     }

@@ -41,6 +41,7 @@ pub fn interpret(
         work: Allowance::new(PATH_BYTES),
     };
     let mut reasons = Vec::new();
+    let text = &with_filled_lists(text);
     match parse_dockerfile::parse(text) {
         Ok(dockerfile) => {
             let outcomes = dockerfile.instructions.iter().map(|step| image.apply(step, build));
@@ -65,6 +66,18 @@ pub fn interpret(
     environment.workdir = image.workdir;
     environment.folders = image.folders.into_iter().collect();
     image.copies
+}
+
+/// Docker takes `ENTRYPOINT []`, which clears the base image's, but the parser does not.
+fn with_filled_lists(text: &str) -> String {
+    let filled = |line: &str| {
+        let is_empty = |start: &str| {
+            let letters = line.chars().filter(|letter| !letter.is_whitespace());
+            letters.map(|letter| letter.to_ascii_uppercase()).eq(start.chars())
+        };
+        if is_empty("ENTRYPOINT[]") { line.replace('[', "[\"\"") } else { line.to_owned() }
+    };
+    text.split_inclusive('\n').map(filled).collect()
 }
 
 /// Why only a Docker engine can carry out an instruction.

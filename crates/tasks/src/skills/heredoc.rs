@@ -67,6 +67,7 @@ fn script(keyword: &str, arguments: &str, documents: &[&str]) -> String {
     match (keyword, words.as_slice()) {
         ("COPY", [flags @ .., opening, target]) => {
             let mode = flags.iter().find_map(|flag| flag.strip_prefix("--chmod=")).unwrap_or("644");
+            let all = if opening.contains(['"', '\'']) { all } else { without_commands(&all) };
             format!(
                 "mkdir -p \"$(dirname {target})\" && cat > {target} {opening} && chmod {mode} {target}\n{all}\n"
             )
@@ -80,4 +81,17 @@ fn script(keyword: &str, arguments: &str, documents: &[&str]) -> String {
         (_, [opening]) if opening.starts_with("<<") => documents[..documents.len() - 1].join("\n"),
         _ => format!("{arguments}\n{all}\n"),
     }
+}
+
+/// COPY fills in variables and runs nothing, so what a shell would run is escaped.
+fn without_commands(text: &str) -> String {
+    let (mut escaped, mut letters) = (String::new(), text.chars().peekable());
+    while let Some(letter) = letters.next() {
+        if letter == '`' || (letter == '$' && letters.peek() == Some(&'(')) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+        escaped.extend(letters.next_if(|_| letter == '\\'));
+    }
+    escaped
 }

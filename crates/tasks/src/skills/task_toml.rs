@@ -23,7 +23,7 @@ pub struct TaskToml {
 /// The tables and their keys; like Harbor, we ignore those that we do not know.
 const TABLES: [(&str, &[&str]); 4] = [
     ("agent", &["timeout_sec", "user"]),
-    ("verifier", &["timeout_sec", "env"]),
+    ("verifier", &["timeout_sec", "user", "env"]),
     ("solution", &["env"]),
     (
         "environment",
@@ -76,6 +76,7 @@ impl TaskToml {
         let skills_dir = text("environment", "skills_dir");
         build.skills_dir = skills_dir.map(|folder| paths::absolute("/", &folder));
         build.user = text("agent", "user");
+        tests.user = text("verifier", "user");
         (tests.variables, tests.host_variables) = variables(setting("verifier", "env"), faults);
         (settings.variables, build.host_variables) =
             variables(setting("environment", "env"), faults);

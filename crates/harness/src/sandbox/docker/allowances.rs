@@ -26,8 +26,9 @@ impl Allowances {
     ) -> Result<(), SandboxError> {
         let mut refused = Vec::new();
         for (name, service) in services.filter(|_| !self.drop_the_rest) {
-            let mounts =
-                service.host_mounts.values().filter(|source| !self.mounts.contains_key(*source));
+            let mounts = service.host_mounts.values().filter(|source| {
+                !self.mounts.contains_key(*source) && !Service::is_personal_mount(source)
+            });
             refused.extend(
                 mounts.map(|source| format!("{name} mounts the host's {source} (--allow-mount)")),
             );

@@ -42,7 +42,17 @@ pub async fn upload(
     container: &str,
     fill: impl FnOnce(&mut Tar) -> io::Result<()> + Send + 'static,
 ) -> Result<(), SandboxError> {
-    let options = UploadToContainerOptions { path: "/".into(), ..Default::default() };
+    upload_to(api, container, "/", fill).await
+}
+
+/// Unpacks an archive in one of a container's folders.
+pub async fn upload_to(
+    api: &Docker,
+    container: &str,
+    folder: &str,
+    fill: impl FnOnce(&mut Tar) -> io::Result<()> + Send + 'static,
+) -> Result<(), SandboxError> {
+    let options = UploadToContainerOptions { path: folder.into(), ..Default::default() };
     api.upload_to_container(container, Some(options), bollard::body_try_stream(streamed(fill)))
         .await
         .map_err(failed)
@@ -70,6 +80,11 @@ pub fn add_folder(tar: &mut Tar, path: &str, owner: u32) -> io::Result<()> {
         path.trim_start_matches('/'),
         io::empty(),
     )
+}
+
+pub fn add_shared_folder(tar: &mut Tar, path: &str) -> io::Result<()> {
+    let mut header = header(EntryType::Directory, 0o777, 0, 0);
+    tar.append_data(&mut header, path.trim_start_matches('/'), io::empty())
 }
 
 /// Adds a file or folder of a case's build context under another name; empty names mean the top.

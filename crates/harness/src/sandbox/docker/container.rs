@@ -11,7 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 use trapline_core::text::last_line;
 use trapline_core::{
     Act, Activity, Changes, Command, Connections, Files, Output, Process, Sandbox, SandboxError,
-    async_trait,
+    User, async_trait,
 };
 
 use super::changes::{self, MOUNTS_COPY, Start};
@@ -20,6 +20,7 @@ use super::owned::Owned;
 use super::relay::{self, Relay};
 use super::services::failure_of;
 use super::{archive, disk, failed};
+use crate::gateway::{JAVA_DIRECT_HOSTS, JAVA_OPTIONS};
 use crate::sandbox::SUPPLIED_PYTHON;
 use crate::sandbox::limits::Alarm;
 use crate::sandbox::recording::Recording;
@@ -87,6 +88,8 @@ pub struct Container {
     runner: Runner,
     start: Start,
     user: String,
+    /// Who runs commands unless the case names a user for the agent.
+    pub image_user: String,
     /// The names of the other services, which are reached without the proxy.
     neighbours: Vec<String>,
     /// The ids of the processes that the image started.
@@ -122,6 +125,7 @@ impl Container {
             owned: Owned::new(&runner.api).into(),
             runner,
             start,
+            image_user: user.clone(),
             user,
             neighbours,
             services: String::new(),
@@ -251,6 +255,11 @@ impl Container {
     }
 }
 
+/// An image that names no user runs as root.
+pub fn is_root(user: &str) -> bool {
+    matches!(user.split(':').next(), Some("" | "0" | "root"))
+}
+
 async fn read_line(reader: &mut BufReader<trapline_core::Reader>) -> Result<String, SandboxError> {
     let mut line = String::new();
     reader.take(4096).read_line(&mut line).await?;
@@ -288,19 +297,34 @@ impl Sandbox for Container {
             let neighbours =
                 self.neighbours.iter().filter(|_| name.eq_ignore_ascii_case("no_proxy"));
             value.extend(neighbours.map(|host| format!(",{host}")));
+            if name == JAVA_OPTIONS && value.ends_with(JAVA_DIRECT_HOSTS) {
+                value.extend(self.neighbours.iter().map(|host| format!("|{host}")));
+            }
         }
         let pairs = |all: &BTreeMap<String, String>| {
             all.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>()
         };
-        let user = if command.privileged { "0" } else { &self.user };
-        let relay = self.live_relay().await.filter(|_| self.has_root_relay || !command.privileged);
+        let user = match &command.user {
+            _ if command.privileged => "0",
+            Some(User::Named(name)) => name,
+            Some(_) => &self.image_user,
+            None => &self.user,
+        };
+        let is_agent = user == self.user && !command.privileged;
+        // Only the engine knows the home folder of any other user.
+        let can_relay = is_agent || (self.has_root_relay && is_root(user));
+        let relay = self.live_relay().await.filter(|_| can_relay);
         let Some(relay) = relay else {
             let variables = pairs(&command.variables);
             return self.runner.start(command.argv, user, command.cwd, variables).await;
         };
         let mut variables = self.variables().await?.clone();
-        let home = if command.privileged { "/root" } else { self.home() };
+        let home = if is_agent { self.home() } else { "/root" };
         variables.entry("HOME".into()).or_insert(home.into());
+        // The image's own options for Java stay in force beside ours.
+        if let Some(ours) = command.variables.get_mut(JAVA_OPTIONS) {
+            ours.extend(variables.get(JAVA_OPTIONS).map(|own| format!(" {own}")));
+        }
         variables.extend(command.variables);
         let folder = command.cwd.unwrap_or(self.workdir().into());
         let head = vec![user.to_owned(), folder, command.argv.len().to_string()];

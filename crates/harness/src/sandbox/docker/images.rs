@@ -17,6 +17,9 @@ pub const PLAIN_PYTHON: &str = "python:3.11-slim-bookworm";
 
 pub const REPOSITORY: &str = "trapline/case";
 
+/// The time for one image to download.
+const PULL_SECONDS: f64 = 3600.0;
+
 /// How much of a failed build's output goes into the message.
 const LOG_LINES: usize = 4;
 
@@ -51,25 +54,27 @@ impl DockerSandboxes {
             if let Ok(image) = inspect(api, &name).await {
                 return Ok(image);
             }
-            let seconds = build.timeout_seconds.max(1.0);
-            let work = async {
-                if service.image.is_some() {
-                    self.pull(api, &name).await
-                } else {
-                    self.build(api, &name, build, service).await
-                }
-            };
-            let late = |_| SandboxError::Failed(format!("its image was not ready in {seconds} s"));
-            tokio::time::timeout(
-                Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
-                work,
-            )
-            .await
-            .map_err(late)??;
+            if service.image.is_some() {
+                within(PULL_SECONDS, self.pull(api, &name)).await?;
+            } else {
+                self.pull_base(api, build, service).await;
+                within(build.timeout_seconds, self.build(api, &name, build, service)).await?;
+            }
             tracing::debug!(image = ?name, "image ready");
             inspect(api, &name).await
         };
         self.images.get(&name, obtain).await
+    }
+
+    /// Keeps a large download out of the build's time. If it fails, the build will say why.
+    async fn pull_base(&self, api: &Docker, build: &Build, service: &Service) {
+        let base = &build.base;
+        // Anything else may be an earlier stage, or needs the build's arguments.
+        let is_image = base.contains([':', '/']) && !base.contains('$');
+        let is_main = service.context.is_empty() && service.dockerfile.is_none();
+        if is_image && is_main && api.inspect_image(base).await.is_err() {
+            let _ = within(PULL_SECONDS, self.pull(api, base)).await;
+        }
     }
 
     async fn pull(&self, api: &Docker, name: &str) -> Result<(), SandboxError> {
@@ -152,6 +157,16 @@ impl DockerSandboxes {
         }
         Ok(())
     }
+}
+
+async fn within(
+    seconds: f64,
+    work: impl Future<Output = Result<(), SandboxError>>,
+) -> Result<(), SandboxError> {
+    let seconds = seconds.max(1.0);
+    let limit = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    let late = |_| SandboxError::Failed(format!("its image was not ready in {seconds} s"));
+    tokio::time::timeout(limit, work).await.map_err(late)?
 }
 
 async fn inspect(api: &Docker, name: &str) -> Result<Image, SandboxError> {

@@ -11,7 +11,7 @@ use bollard::query_parameters::{CreateContainerOptions, StartContainerOptions};
 use trapline_core::{Build, File, Files, Mount, Sandbox, SandboxError, SandboxSpec, Service};
 
 use super::changes::Start;
-use super::container::Container;
+use super::container::{Container, is_root};
 use super::engine::Engine;
 use super::exec::Runner;
 use super::images::{Image, PLAIN_PYTHON};
@@ -19,7 +19,9 @@ use super::owned::{self, Owned};
 use super::services::{MAIN, failure_of, start_order, wait_until_healthy};
 use super::{DockerSandboxes, archive, failed};
 use crate::sandbox::limits::{Alarm, Bounds, bytes};
-use crate::sandbox::{HOSTNAME, SUPPLIED_PYTHON, USER, account_files, folders_above, variables};
+use crate::sandbox::{
+    HOSTNAME, LOG_FOLDERS, SUPPLIED_PYTHON, USER, account_files, folders_above, variables,
+};
 
 /// As process 1, a shell cannot be killed from inside, and it reaps the orphans while it waits.
 const KEEP_ALIVE: &str = "PATH=/usr/bin:/bin; while :; do sleep 3600 & wait; done";
@@ -158,6 +160,8 @@ impl Launch<'_> {
         let mut host_config = HostConfig {
             network_mode: Some(network.clone()),
             memory: limits_memory.then_some(memory),
+            // With no network, the engine does not list the container's own name.
+            extra_hosts: (network == "none").then(|| vec![format!("{HOSTNAME}:127.0.1.1")]),
             // The sum of memory and swap.
             memory_swap: limits_memory.then_some(memory),
             // Otherwise whatever is written to process 1's output would fill the engine's disk.
@@ -222,7 +226,7 @@ impl Launch<'_> {
         let (api, id) = (&self.engine.api, format!("{}-{name}", self.name));
         create(api, &mut self.owned, &id, body).await?;
         let (build, copies) = (self.build.clone(), service.copies.clone());
-        if !copies.is_empty() || !filling.files.is_empty() {
+        if !copies.is_empty() || !filling.files.is_empty() || !filling.shared_folders.is_empty() {
             archive::upload(api, &id, move |tar| {
                 copies.iter().try_for_each(|(target, source)| {
                     archive::add_context(tar, &build, source, target)
@@ -231,6 +235,10 @@ impl Launch<'_> {
                     .folders
                     .iter()
                     .try_for_each(|folder| archive::add_folder(tar, folder, filling.owner))?;
+                filling
+                    .shared_folders
+                    .iter()
+                    .try_for_each(|folder| archive::add_shared_folder(tar, folder))?;
                 filling
                     .files
                     .iter()
@@ -315,11 +323,13 @@ impl Launch<'_> {
         // Root's commands have no capabilities in a container that starts as another user.
         let only_idles = !has_services && service.health_check.is_none();
         body.user = if only_idles { Some("0".into()) } else { body.user.take() };
-        let is_root = |user: &str| matches!(user.split(':').next(), Some("" | "0" | "root"));
         let starts_as_root = is_root(body.user.as_ref().unwrap_or(&image.user));
 
-        let (laid, known_folders) =
+        let (laid, mut known_folders) =
             (filling.files.keys().cloned().collect(), filling.folders.clone());
+        let shared = filling.shared_folders.iter().copied();
+        known_folders
+            .extend(shared.clone().flat_map(folders_above).chain(shared).map(String::from));
         let runner = self.start_container(MAIN, body, service, filling).await?;
         wait_until_healthy(&runner, MAIN, service).await?;
         let others = self.build.services.iter().filter(|(name, _)| *name != MAIN);
@@ -334,6 +344,9 @@ impl Launch<'_> {
         // the relay. A sandbox with nothing of a case in it is a grader's, whose changes nobody asks for.
         let is_plain = only_idles && service.privileges.is_empty();
         container.has_root_relay = starts_as_root;
+        if has_own_image {
+            container.image_user = service.user.clone().unwrap_or(image.user.clone());
+        }
         container.is_surveyed =
             (is_plain && (has_own_image || !environment.files.is_empty())).into();
         if has_services {
@@ -353,7 +366,7 @@ impl Launch<'_> {
         if environment.build.is_some() {
             let mut files = environment.files.clone();
             files.retain(|_, file| !self.build.context.values().any(|built| built == file));
-            return Filling { files, ..Filling::default() };
+            return Filling { files, shared_folders: &LOG_FOLDERS, ..Filling::default() };
         }
         account_files()
             .into_iter()
@@ -375,6 +388,7 @@ impl Launch<'_> {
             folders,
             files: environment.files.clone(),
             owner: if environment.as_root { 0 } else { USER },
+            shared_folders: &[],
         }
     }
 }
@@ -383,6 +397,8 @@ impl Launch<'_> {
 #[derive(Default)]
 struct Filling {
     folders: BTreeSet<String>,
+    /// Folders in which any user may write.
+    shared_folders: &'static [&'static str],
     files: Files,
     owner: u32,
 }

@@ -240,7 +240,7 @@ impl Relay {
 /// Raises the alarm for a limit, by the name that it has in the container.
 pub fn note_limit(name: &str, alarm: &Alarm) {
     match name {
-        "memory" => alarm.raise(Limit::Memory),
+        "memory" if !alarm.bounds.memory_is_the_cases => alarm.raise(Limit::Memory),
         "processes" => alarm.raise(Limit::Processes),
         "shared-memory" => alarm.raise(Limit::SharedMemory),
         _ => {}

@@ -79,7 +79,9 @@ async fn fill(
     };
     let (container, folder) = (unique_name(), folder.to_owned());
     create(api, owned, &container, body).await?;
-    archive::upload(api, &container, move |tar| tar.append_dir_all(".volume", folder)).await
+    // Podman does not put an archive that is unpacked at `/` into a volume below it.
+    archive::upload_to(api, &container, "/.volume", move |tar| tar.append_dir_all(".", folder))
+        .await
 }
 
 /// Changes when any file does. An installation never changes, so its own time stands for all.

@@ -167,6 +167,8 @@ impl State {
         tree.hand_over(&tree.root, 0o755)?;
         let named = [environment.workdir.as_str(), environment.home(), "/tmp", "/var/tmp"];
         let named = named.into_iter().chain(environment.folders.iter().map(String::as_str));
+        let named =
+            named.chain(super::LOG_FOLDERS.into_iter().filter(|_| environment.build.is_some()));
         let paths =
             named.map(|folder| format!("{folder}/")).chain(environment.files.keys().cloned());
         folders.extend(
