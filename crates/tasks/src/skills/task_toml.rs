@@ -41,8 +41,17 @@ const TABLES: [(&str, &[&str]); 4] = [
     ),
 ];
 
+const NETWORK: &str = "the agent reaches what --allow-host names, and the tests any public host";
+
 /// What we cannot do: its table and key, the value that asks for nothing, and what happens instead.
-const IGNORED: [[&str; 4]; 4] = [
+const IGNORED: [[&str; 4]; 11] = [
+    ["agent", "network_mode", "public", NETWORK],
+    ["environment", "network_mode", "public", NETWORK],
+    ["environment", "os", "linux", "the container runs Linux"],
+    ["environment", "tpu", "", "the sandbox has no TPU"],
+    ["verifier", "collect", "[]", "nothing runs between the agent and the tests"],
+    ["verifier", "environment", "", "the tests run in the agent's container"],
+    ["verifier", "network_mode", "public", NETWORK],
     ["environment", "gpus", "0", "the sandbox has no GPU"],
     ["environment", "healthcheck", "", "the agent starts once the entry point has handed over"],
     ["environment", "mcp_servers", "[]", "MCP servers are not offered to the agent"],
@@ -146,6 +155,24 @@ fn plain(value: &Node) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_setting_that_is_not_kept_draws_a_warning() {
+        let warnings = |text: &str| {
+            let mut problems = Vec::new();
+            TaskToml::parse(text, &mut Faults::new("", &mut problems));
+            problems.len()
+        };
+        for (setting, expected) in [
+            ("environment.network_mode = 'public'", 0),
+            ("environment.network_mode = 'no-network'", 1),
+            ("environment.os = 'windows'", 1),
+            ("agent.network_mode = 'allowlist'", 1),
+            ("verifier.environment.cpus = 1", 1),
+        ] {
+            assert_eq!(warnings(setting), expected, "{setting}");
+        }
+    }
 
     #[test]
     fn a_size_is_binary_and_needs_its_unit() {

@@ -43,8 +43,12 @@ impl DockerSandboxes {
         service: &Service,
     ) -> Result<Image, SandboxError> {
         let cache_key = format!(
-            "{} {:?} {:?} {:?}",
-            build.digest, service.context, service.dockerfile, service.build_arguments
+            "{} {:?} {:?} {:?}{}",
+            build.digest,
+            service.context,
+            service.dockerfile,
+            service.build_arguments,
+            build.flat_dockerfile.as_deref().unwrap_or_default(),
         );
         let name = service
             .image
