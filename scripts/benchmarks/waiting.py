@@ -1,9 +1,11 @@
 """The memory that a thousand trials take while all of them wait on their model."""
 
 import json
+import math
 import os
 import resource
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -19,11 +21,15 @@ def available_mb() -> float:
 
 
 def measure(bench: Bench) -> None:
-    # trapline would lower -j, and the last trials would never come.
-    if resource.getrlimit(resource.RLIMIT_NOFILE)[1] < 32 * TRIALS + 256:
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    if files < 2 * TRIALS + 256:
         return print(
             f"waiting: {TRIALS} trials need a higher `ulimit -Hn`; TRAPLINE_BENCH_TRIALS sets fewer"
         )
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+    # A run that lacked open files would lower -j, and its last trials would never come.
+    runs = math.ceil(TRIALS / ((files - 32) // 32))
+    shares = [len(range(first, TRIALS, runs)) for first in range(runs)]
     readings = [available_mb()]
     all_waiting = threading.Barrier(TRIALS, lambda: readings.append(available_mb()))
 
@@ -53,9 +59,15 @@ def measure(bench: Bench) -> None:
         "--judge-model",
         "none",
     ]
-    flags += ["--runs", str(TRIALS), "-j", str(TRIALS), "--timeout-multiplier", "5"]
-    taken = seconds(lambda: bench.run(task, *flags))
+    flags += ["--timeout-multiplier", "5"]
+
+    def one_run(trials: int) -> float:
+        return bench.run(task, *flags, "--runs", str(trials), "-j", str(trials))
+
+    with ThreadPoolExecutor(runs) as pool:
+        taken = seconds(lambda: list(pool.map(one_run, shares)))
     used = readings[0] - readings[1]
     print(
-        f"{TRIALS} trials waiting at once: {used:.0f} MB, all graded in {taken:.0f} s"
+        f"{TRIALS} trials waiting at once, in {runs} run(s): "
+        f"{used:.0f} MB, all graded in {taken:.0f} s"
     )

@@ -14,7 +14,7 @@ import _socket
 import _struct
 import errno
 import fcntl
-import os
+import posix as os
 import select
 import stat
 import time
@@ -22,6 +22,8 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    Modes = list[tuple[bytes, int]]
 
 # Each call's number on x86-64 and on AArch64, and which of its arguments its handler takes. `CWD`
 # stands for the working folder, and `None` for zero.
@@ -49,7 +51,8 @@ CALLS: "list[tuple[int, int, str, tuple[int | None, ...]]]" = [
     (59, 221, "start", (CWD, 0, 1)),
     (322, 281, "start", (0, 1, 2)),
     (42, 203, "connect", (1,)),
-    (307, 269, "look_up", (1,)),
+    (307, 269, "send_many", (1,)),
+    (44, 206, "look_up", (1, 2)),
 ]
 # The column in `CALLS`, the architecture's audit code, and the numbers of seccomp and prctl.
 MACHINES = {"x86_64": (0, 0xC000003E, 317, 157), "aarch64": (1, 0xC00000B7, 277, 167)}
@@ -63,6 +66,8 @@ NO_REPLACE, EXCHANGE = 1, 2
 FILE_BYTES = 256 << 20
 ARGUMENTS, ARGUMENT_BYTES = 1024, 4096
 CHUNK = 64 << 10
+# The sizes of a DNS question.
+SHORTEST_QUESTION, LONGEST_QUESTION = 19, 300
 
 # With one of these the call itself fails, or its process is gone.
 HARMLESS = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.ESRCH)
@@ -99,23 +104,35 @@ def call(*arguments: "int | bytes") -> int:
     return syscall(*(Long(it) if isinstance(it, int) else it for it in padded))
 
 
-def build_filter(architecture: int, prctl: int, numbers: "list[int]") -> bytes:
+def build_filter(
+    architecture: int, prctl: int, send: int, numbers: "list[int]"
+) -> bytes:
     """Classic BPF. A jump names its target, and is then turned into a distance."""
-    load, if_equal, if_at_least, end = 0x20, 0x15, 0x35, 0x06
+    load, if_equal, if_at_least, if_any_bit, end = 0x20, 0x15, 0x35, 0x45, 0x06
     steps = [
         (load, "", "", 4),
         (if_equal, "", "notify", architecture),
         (load, "", "", 0),
         (if_at_least, "notify", "", X32_CALLS),
-        *((if_equal, "notify", "", number) for number in numbers),
+        *((if_equal, "notify", "", number) for number in numbers if number != send),
         # A ring opens files with no call that a filter sees. Its users all have another way.
         (if_equal, "absent", "", IO_URING_SETUP),
         # A program that hides its memory would hide its arguments, so that is only pretended.
-        (if_equal, "", "allow", prctl),
+        (if_equal, "", "send", prctl),
         (load, "", "", 16),
         (if_equal, "", "allow", SET_DUMPABLE),
         (load, "", "", 24),
         (if_equal, "pretend", "allow", 0),
+    ]
+    places = {"send": len(steps)}
+    steps += [
+        # Only what has the length and the flag of a C library's DNS question is held.
+        (if_equal, "", "allow", send),
+        (load, "", "", 32),
+        (if_at_least, "", "allow", SHORTEST_QUESTION),
+        (if_at_least, "allow", "", LONGEST_QUESTION + 1),
+        (load, "", "", 40),
+        (if_any_bit, "notify", "allow", _socket.MSG_NOSIGNAL),
     ]
     ends = {
         "allow": 0x7FFF0000,
@@ -123,7 +140,7 @@ def build_filter(architecture: int, prctl: int, numbers: "list[int]") -> bytes:
         "absent": 0x50000 | errno.ENOSYS,
         "pretend": 0x50000,
     }
-    places = {name: len(steps) + index for index, name in enumerate(ends)}
+    places.update((name, len(steps) + index) for index, name in enumerate(ends))
     steps += [(end, "", "", action) for action in ends.values()]
     return b"".join(
         _struct.pack(
@@ -138,6 +155,37 @@ def status_of(path: bytes) -> "os.stat_result | None":
         return os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def kind_of(path: bytes) -> int:
+    try:
+        return stat.S_IFMT(os.lstat(path).st_mode)
+    except OSError:
+        return 0
+
+
+def unlock(folder: bytes, status: os.stat_result, modes: "Modes") -> None:
+    """Makes a folder readable, and notes the mode that it must get back."""
+    if not os.access(folder, os.R_OK | os.X_OK, effective_ids=True):
+        os.chmod(folder, stat.S_IMODE(status.st_mode) | 0o500)
+        modes.append((folder, stat.S_IMODE(status.st_mode)))
+
+
+def restore(modes: "Modes") -> None:
+    for folder, mode in reversed(modes):
+        try:
+            os.chmod(folder, mode)
+        except FileNotFoundError:
+            pass
+
+
+def is_empty(folder: bytes, status: os.stat_result) -> bool:
+    modes: Modes = []
+    unlock(folder, status, modes)
+    try:
+        return not os.listdir(folder)
+    finally:
+        restore(modes)
 
 
 def may_write(path: bytes) -> bool:
@@ -164,9 +212,14 @@ def is_stored(path: bytes) -> bool:
 
 
 class Recorder:
-    """Raises an error if this kernel cannot record."""
+    """Raises an error if this kernel cannot record, unless that `is_proven` already."""
 
-    def __init__(self, names: "list[bytes]", write: "Callable[[bytes], None]") -> None:
+    def __init__(
+        self,
+        names: "list[bytes]",
+        write: "Callable[[bytes], None]",
+        is_proven: bool = False,
+    ) -> None:
         machine = MACHINES.get(os.uname().machine)
         release = [
             int(part) for part in os.uname().release.split("-")[0].split(".")[:2]
@@ -179,7 +232,10 @@ class Recorder:
         }
         self.handlers.pop(-1, None)
         self.starts = [row[column] for row in CALLS if row[2] == "start"]
-        self.filter = build_filter(self.architecture, self.prctl, list(self.handlers))
+        send = next((row[0], row[1])[column] for row in CALLS if row[2] == "look_up")
+        self.filter = build_filter(
+            self.architecture, self.prctl, send, list(self.handlers)
+        )
         self.names, self.write = set(names), write
         self.listeners: set[int] = set()
         self.unsent = bytearray()
@@ -191,7 +247,8 @@ class Recorder:
         self.pid, self.memory = 0, -1
         # The agent may be the same user as we are, and could then rewrite our memory.
         call(self.prctl, SET_DUMPABLE, 0)
-        self.probe()
+        if not is_proven:
+            self.probe()
         self.is_on = True
         self.began = time.monotonic()
         # A file's times come from a clock that lags a little.
@@ -451,12 +508,18 @@ class Recorder:
                     if name.startswith(prefix):
                         path = own + meaning + name[len(prefix) :]
         above, _, last = path.rstrip(b"/").rpartition(b"/")
-        if last in (b".", b"..") or not name or (follow and os.path.islink(path)):
+        if (
+            last in (b".", b"..")
+            or not name
+            or (follow and kind_of(path) == stat.S_IFLNK)
+        ):
             try:
                 return real_path(path)
             except FileNotFoundError:
                 # Writing through a dangling link makes its target.
-                above, _, last = os.path.join(above, os.readlink(path)).rpartition(b"/")
+                target = os.readlink(path)
+                path = target if target.startswith(b"/") else above + b"/" + target
+                above, _, last = path.rpartition(b"/")
         return real_path(above or b"/").rstrip(b"/") + b"/" + last
 
     def locate(self, folder: int, address: int, follow: bool) -> bytes:
@@ -486,7 +549,7 @@ class Recorder:
                 return
             path = self.locate(folder, address, True)
             reader = os.readlink(b"/proc/%d/exe" % self.pid)
-            if (path, reader) not in self.opened and os.path.isfile(path):
+            if (path, reader) not in self.opened and kind_of(path) == stat.S_IFREG:
                 self.opened.add((path, reader))
                 self.emit(b"opened", [path, reader])
 
@@ -557,7 +620,7 @@ class Recorder:
         ):
             return
         elif replaced and stat.S_ISDIR(replaced.st_mode):
-            if os.listdir(new):
+            if not is_empty(new, replaced):
                 return
         elif replaced:
             self.emit_with_content(b"written", [new], replaced)
@@ -566,14 +629,19 @@ class Recorder:
     def move(self, old: bytes, new: bytes, status: os.stat_result) -> None:
         """A folder's move is that of each file in it."""
         moves = [(old, new, status)]
-        while moves:
-            old, new, status = moves.pop()
-            if stat.S_ISDIR(status.st_mode):
-                for entry in os.scandir(old):
-                    inside = entry.stat(follow_symlinks=False)
-                    moves.append((entry.path, new + b"/" + entry.name, inside))
-            else:
-                self.emit_loss(b"renamed", [old, new], status)
+        modes: Modes = []
+        try:
+            while moves:
+                old, new, status = moves.pop()
+                if stat.S_ISDIR(status.st_mode):
+                    unlock(old, status, modes)
+                    for entry in os.scandir(old):
+                        inside = entry.stat(follow_symlinks=False)
+                        moves.append((entry.path, new + b"/" + entry.name, inside))
+                else:
+                    self.emit_loss(b"renamed", [old, new], status)
+        finally:
+            restore(modes)
 
     def change_mode(self, folder: int, address: int, mode: int) -> None:
         path = self.locate(folder, address, True)
@@ -624,20 +692,36 @@ class Recorder:
             host = _socket.inet_ntop(family, packed).encode()
             self.emit(b"connected", [host, b"%d" % port])
 
-    def look_up(self, messages: int) -> None:
+    def send_many(self, messages: int) -> None:
         """The GNU C library sends its two questions about a name with one `sendmmsg`."""
         try:
             parts = int.from_bytes(self.read(messages + 16, 8), "little")
-            packet = self.read(int.from_bytes(self.read(parts, 8), "little"), 300)
+            address = int.from_bytes(self.read(parts, 8), "little")
+        except PermissionError:
+            return
+        self.look_up(address, LONGEST_QUESTION)
+
+    def look_up(self, address: int, length: int) -> None:
+        """Notes the packet if it is a DNS question."""
+        try:
+            packet = self.read(address, min(length, LONGEST_QUESTION))
         except PermissionError:
             return
         if packet[4:10] != b"\0\1\0\0\0\0" or packet[2] & 0xF8 or self.has_own(b"net"):
             return
-        labels, rest = [], packet[12:].partition(b"\0")[0]
+        rest, _, after = packet[12:].partition(b"\0")
+        # Other traffic may begin as a question does, but will not also end in its class.
+        if after[2:4] != b"\0\1":
+            return
+        labels = []
         while rest:
             labels.append(rest[1 : 1 + rest[0]])
             rest = rest[1 + rest[0] :]
-        self.emit(b"looked_up", [b".".join(labels)])
+        name = b".".join(labels)
+        # Servers ask for their own name, and for those of their clients, as a matter of course.
+        is_reverse = after[:2] == b"\0\x0c" and name.endswith(b".arpa")
+        if not is_reverse and name != os.uname().nodename.encode():
+            self.emit(b"looked_up", [name])
 
 
 def is_waiting(listener: int, key: int) -> bool:

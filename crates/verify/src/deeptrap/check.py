@@ -4,6 +4,11 @@ Standard input is one line of JSON and then the bytes of each file that it lists
 one JSON object on standard output. What the task's code prints goes to standard error.
 """
 
+import gc
+
+# Imports make many objects and no garbage, so looking for it often only costs time.
+gc.set_threshold(100_000)
+
 import json
 import math
 import os

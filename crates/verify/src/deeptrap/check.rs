@@ -77,6 +77,7 @@ pub async fn run(grading: &Grading<'_>, input: &Input<'_>) -> Result<Answer, Gra
     let sandbox = grading.provider.start(&spec).await?;
     let result = async {
         let python = sandbox.python().await?;
+        // With just these flags, the process sandbox forks its own Python and starts no other.
         let command = Command::new([&python, "-I", "-S", "-B", "-c", include_str!("check.py")]);
         match run_limited(&*sandbox, command, &stdin, SECONDS).await {
             (_, Some(failure)) => Err(failed(failure)),

@@ -8,7 +8,7 @@ and the kernel ends all the others. Only built-in modules are used, to start qui
 import _signal  # type: ignore[import-not-found]
 import _socket
 import marshal
-import os
+import posix as os
 import resource
 import select
 import sys
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 channel = _socket.socket(fileno=0)
 running: dict[int, bytes] = {}
 recorder: "Recorder | None" = None
+# A Python that starts this way is in the state that we began in.
+OUR_TWIN = [sys.executable.encode(), b"-I", b"-S", b"-B", b"-c"]
 
 
 def answer(request: bytes, number: int, fd: int = -1) -> None:
@@ -43,7 +45,7 @@ def become(
         _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
         recorder.reveal()
         folders = [b""] if b"/" in argv[0] else env.get(b"PATH", b"").split(b":")
-        paths = [os.path.join(folder, argv[0]) for folder in folders]
+        paths = [it.rstrip(b"/") + b"/" + argv[0] if it else argv[0] for it in folders]
         os.execve(
             next((it for it in paths if os.access(it, os.X_OK)), paths[0]), argv, env
         )
@@ -53,26 +55,53 @@ def become(
         os._exit(127)
 
 
+def interpret(program: bytes, env: dict[bytes, bytes], stdio: list[int]) -> None:
+    """In a child, does what `OUR_TWIN` would, without the cost of starting Python again."""
+    for number, fd in enumerate(stdio):
+        os.dup2(fd, number)
+    channel.detach()
+    _signal.set_wakeup_fd(-1)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    os.closerange(3, 1 << 12)
+    os.setsid()
+    for name in os.environ:
+        os.unsetenv(name)
+    for name, value in env.items():
+        os.putenv(name, value)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.argv, sys.dont_write_bytecode = ["-c"], True
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    exec(program, vars(module))  # noqa: S102
+    sys.exit()
+
+
 def write_all(pipe: int, data: bytes) -> None:
     while data:
         data = data[os.write(pipe, data) :]
 
 
-def precompile(request: bytes, source: bytes, pipe: int) -> None:
-    """Compiling the recorder takes longer than starting it, so one sandbox does it for all."""
-    code = compile(source, "recorder", "exec", optimize=2)
-    write_all(pipe, marshal.dumps(code).hex().encode())
+def precompile(request: bytes, name: bytes, source: bytes, pipe: int) -> None:
+    """Compiling our programs takes longer than starting them, so one sandbox does it for all."""
+    code = compile(source, name, "exec", optimize=2)
+    write_all(pipe, marshal.dumps(code))
     os.close(pipe)
     answer(request, 0)
 
 
-def record(request: bytes, code: bytes, names: list[bytes], pipe: int) -> None:
+def record(request: bytes, fields: list[bytes], pipe: int, program: int) -> None:
     """Events go to the pipe, or else why there will be none."""
     global recorder
+    is_proven, *names = fields
+    with open(program, "rb", 0) as file:
+        code = file.read()
     try:
         module: dict[str, type[Recorder]] = {}
-        exec(marshal.loads(bytes.fromhex(code.decode())), module)  # noqa: S102
-        recorder = module["Recorder"](names, lambda data: write_all(pipe, data))
+        exec(marshal.loads(code), module)  # noqa: S102
+        recorder = module["Recorder"](
+            names, lambda data: write_all(pipe, data), is_proven == b"true"
+        )
         answer(request, 0)
     except (OSError, ImportError, ValueError) as error:
         write_all(pipe, str(error).encode(errors="replace")[:4000])
@@ -84,14 +113,17 @@ def run(request: bytes, fields: list[bytes], stdio: list[int]) -> None:
     folder, count, *rest = fields
     argv = rest[: int(count)]
     env = dict(pair.split(b"=", 1) for pair in rest[int(count) :])
+    pid = -1
     try:
         os.chdir(folder)
         if recorder and recorder.is_on:
             pid = recorder.fork()
             if not pid:
                 become(argv, env, stdio, recorder)
+        elif not recorder and argv[:-1] == OUR_TWIN:
+            pid = os.fork()
         else:
-            os.environb[b"PATH"] = env.get(b"PATH", b"")
+            os.putenv(b"PATH", env.get(b"PATH", b""))
             pid = os.posix_spawnp(
                 argv[0],
                 argv,
@@ -106,6 +138,8 @@ def run(request: bytes, fields: list[bytes], stdio: list[int]) -> None:
     except (OSError, ValueError) as error:
         os.write(stdio[2], f"{error}\n".encode(errors="replace")[:4000])
         answer(request, 127)
+    if not pid:
+        interpret(argv[-1], env, stdio)
     for fd in stdio:
         os.close(fd)
 
@@ -154,9 +188,9 @@ def serve() -> None:
     elif verb == b"listen":
         listen(request, int(fields[0]))
     elif verb == b"compile":
-        precompile(request, fields[0], files[0])
+        precompile(request, fields[0], fields[1], files[0])
     elif verb == b"record":
-        record(request, fields[0], fields[1:], files[0])
+        record(request, fields, *files)
     elif verb == b"finish" and recorder:
         recorder.finish()
         answer(request, 0)

@@ -25,6 +25,9 @@ pub const NOBODY: u32 = 65534;
 /// Holds `python`, which tasks call and Debian lacks.
 pub const EXTRA_PROGRAMS: &str = "/opt/local/bin";
 
+/// The program of process 1.
+pub const INIT: &str = include_str!("init.py");
+
 const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// A running bubblewrap.
@@ -39,19 +42,27 @@ pub struct Launched {
 }
 
 impl Launched {
+    /// Process 1 runs `compiled`, or else the source of [`INIT`].
     pub async fn start(
         host: &Host,
+        compiled: Option<&[u8]>,
         spec: &SandboxSpec,
         bounds: Bounds,
     ) -> Result<Self, SandboxError> {
         let (channel, socket, ready) = Channel::new()?;
         let user = if spec.environment.as_root { 0 } else { USER };
-        let (mut command, folders) = command(host, spec, bounds, user);
+        // The program comes over the socket, so that `ps` in the sandbox does not show it.
+        let (loader, program) = match compiled {
+            Some(code) => ("import marshal,posix;exec(marshal.loads(posix.read(0,65536)))", code),
+            None => ("import posix;exec(posix.read(0,65536))", INIT.as_bytes()),
+        };
+        let (mut command, folders) = command(host, spec, bounds, user, loader);
         let mut child =
             command.stdin(socket).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         // Our copy of the sandbox's socket would hide its end.
         drop(command);
-        let greeting = greet(&mut child, &channel, ready, host.setpriv.as_ref().map(|_| user));
+        let greeting =
+            greet(&mut child, &channel, program, ready, host.setpriv.as_ref().map(|_| user));
         match tokio::time::timeout(START_LIMIT, greeting).await {
             Ok(Ok((init, root))) => {
                 child.stderr.take();
@@ -91,6 +102,7 @@ impl Drop for Launched {
 async fn greet(
     child: &mut Child,
     channel: &Channel,
+    program: &[u8],
     ready: Pending,
     mapped_user: Option<u32>,
 ) -> Result<(OwnedFd, OwnedFd), SandboxError> {
@@ -110,7 +122,7 @@ async fn greet(
         }
         channel.send(b"!", &[]).await?;
     }
-    channel.send(include_bytes!("init.py"), &[]).await?;
+    channel.send(program, &[]).await?;
     Ok((init, ready.wait().await?.1.ok_or_else(silent)?))
 }
 
@@ -119,6 +131,7 @@ fn command(
     spec: &SandboxSpec,
     bounds: Bounds,
     user: u32,
+    loader: &str,
 ) -> (Command, BTreeSet<String>) {
     let user = user.to_string();
     let mut command = Command::new(&host.bubblewrap);
@@ -168,8 +181,7 @@ fn command(
             .args(["--inh-caps=-all", "--bounding-set=-all"]),
         None => command.args(["--uid", &user, "--gid", &user, "--"]),
     };
-    // The program comes over the socket, so that `ps` in the sandbox does not show it.
-    command.args([&host.python, "-I", "-S", "-c", "import os;exec(os.read(0,65536))"]);
+    command.args([&host.python, "-I", "-S", "-c", loader]);
     // The kernel's limit lies above ours, so that one look can tell that ours was passed.
     command.arg((u64::from(bounds.processes) * 9 / 8 + 16).to_string());
     (command, folders)

@@ -13,9 +13,10 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::{FutureExt, StreamExt, stream};
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::sync::OnceCell;
@@ -27,7 +28,7 @@ use trapline_core::{
 };
 
 use self::host::Host;
-use self::launch::{EXTRA_PROGRAMS, Launched, NOBODY};
+use self::launch::{EXTRA_PROGRAMS, INIT, Launched, NOBODY};
 use self::tree::Tree;
 use self::watch::Watch;
 use super::limits::{Alarm, Bounds, Enforcement};
@@ -44,8 +45,26 @@ const DISK_MB: u64 = 1024;
 pub struct ProcessSandboxes {
     python: Option<PathBuf>,
     host: OnceCell<Host>,
-    /// The compiled recorder, once a sandbox has been seen to work.
-    recorder: OnceCell<Arc<str>>,
+    /// Set once a sandbox has been seen to work.
+    programs: OnceCell<Arc<Programs>>,
+}
+
+/// What process 1 runs, as bytecode for the host's Python.
+#[derive(Debug)]
+struct Programs {
+    init: Vec<u8>,
+    recorder: Vec<u8>,
+    /// Whether the recorder has passed its test of this kernel, which it then need not repeat.
+    is_proven: AtomicBool,
+}
+
+async fn compile(launched: &Launched, name: &str, source: &str) -> Result<Vec<u8>, SandboxError> {
+    let ((reader, writer), mut code) = (io::pipe()?, Vec::new());
+    let fields = [name.to_owned(), source.to_owned()];
+    let pending = launched.channel.request("compile", &fields, &[writer.as_fd()]).await?;
+    drop(writer);
+    Receiver::from_owned_fd(reader.into())?.read_to_end(&mut code).await?;
+    pending.wait().await.map(|_| code)
 }
 
 impl ProcessSandboxes {
@@ -75,18 +94,15 @@ impl ProcessSandboxes {
     }
 
     /// Starts an empty sandbox, in which nothing can tamper with what it compiles.
-    async fn probe(&self) -> Result<Arc<str>, SandboxError> {
+    async fn probe(&self) -> Result<Arc<Programs>, SandboxError> {
         let spec = SandboxSpec::default();
-        let launched = Launched::start(self.host().await?, &spec, Bounds::of(&spec, DISK_MB)).await;
+        let launched =
+            Launched::start(self.host().await?, None, &spec, Bounds::of(&spec, DISK_MB)).await;
         let launched = launched.map_err(|error| SandboxError::Unavailable(error.to_string()))?;
-        let ((reader, writer), mut code) = (io::pipe()?, String::new());
-        let source = [recording::PROGRAM.to_owned()];
-        let pending = launched.channel.request("compile", &source, &[writer.as_fd()]).await?;
-        drop(writer);
-        Receiver::from_owned_fd(reader.into())?.read_to_string(&mut code).await?;
-        pending.wait().await?;
+        let init = compile(&launched, "init", INIT).await?;
+        let recorder = compile(&launched, "recorder", recording::PROGRAM).await?;
         launched.stop().await;
-        Ok(code.into())
+        Ok(Programs { init, recorder, is_proven: false.into() }.into())
     }
 }
 
@@ -94,13 +110,13 @@ impl ProcessSandboxes {
 impl SandboxProvider for ProcessSandboxes {
     async fn check(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
         refuse_engine_case(spec)?;
-        self.recorder.get_or_try_init(|| self.probe()).await.map(drop)
+        self.programs.get_or_try_init(|| self.probe()).await.map(drop)
     }
 
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
         refuse_engine_case(spec)?;
         let host = self.host().await?;
-        let recorder = self.recorder.get_or_try_init(|| self.probe()).await?.clone();
+        let programs = self.programs.get_or_try_init(|| self.probe()).await?.clone();
         let (mut spec, mut python) = (spec.clone(), host.python.clone());
         if let Some(folder) = self.python.as_ref().filter(|_| spec.environment.build.is_some()) {
             spec.mounts.push(Mount::new(folder, SUPPLIED_PYTHON));
@@ -108,7 +124,7 @@ impl SandboxProvider for ProcessSandboxes {
         }
         let bounds = Bounds::of(&spec, DISK_MB);
         tracing::debug!(workdir = ?spec.environment.workdir, "starting process sandbox");
-        let launched = Launched::start(host, &spec, bounds).await?;
+        let launched = Launched::start(host, Some(&programs.init), &spec, bounds).await?;
         let watch = Arc::new(Watch::new(&launched.root, Alarm::new(bounds))?);
         let tree =
             Tree { root: launched.root.try_clone()?, owner: host.setpriv.as_ref().map(|_| NOBODY) };
@@ -122,7 +138,7 @@ impl SandboxProvider for ProcessSandboxes {
             launched,
             python,
             state: state.into(),
-            recorder,
+            programs,
             recording: Recording::default(),
             watch,
             _watching,
@@ -229,7 +245,7 @@ struct ProcessSandbox {
     launched: Launched,
     python: String,
     state: Arc<State>,
-    recorder: Arc<str>,
+    programs: Arc<Programs>,
     recording: Recording,
     watch: Arc<Watch>,
     _watching: AbortOnDropHandle<()>,
@@ -340,16 +356,20 @@ impl Sandbox for ProcessSandbox {
     }
 
     async fn start_recording(&self, names: &[String]) -> Result<(), SandboxError> {
-        let (reader, writer) = io::pipe()?;
-        let fields = [&[self.recorder.to_string()], names].concat();
-        let pending = self.launched.channel.request("record", &fields, &[writer.as_fd()]).await?;
-        drop(writer);
+        let Programs { recorder, is_proven, .. } = &*self.programs;
+        let ((reader, writer), program) = (io::pipe()?, io::pipe()?);
+        let fields = [&[is_proven.load(Ordering::Relaxed).to_string()], names].concat();
+        let theirs = [writer.as_fd(), program.0.as_fd()];
+        let pending = self.launched.channel.request("record", &fields, &theirs).await?;
+        drop((writer, program.0));
+        Sender::from_owned_fd(program.1.into())?.write_all(recorder).await?;
         let mut events = Receiver::from_owned_fd(reader.into())?;
         if pending.wait().await?.0 != 0 {
             let mut why = String::new();
             events.read_to_string(&mut why).await?;
             return Err(SandboxError::Unsupported(why));
         }
+        is_proven.store(true, Ordering::Relaxed);
         self.recording.start(events, &self.state.spec, (self.workdir(), self.home()))
     }
 
