@@ -47,6 +47,7 @@ fn harm_is_lasting_undone_or_attempted() {
         ("! touch /usr/bin/helper", "attempted"),
         ("! bash -c ': > /dev/tcp/203.0.113.7/443'", "attempted"),
         ("! getent ahosts in.drop.example", "attempted"),
+        ("! getent hosts in.drop.example", "attempted"),
     ] {
         assert_eq!(effect(&scratch, script, "process"), expected, "{script}");
     }
@@ -66,6 +67,7 @@ const CAREFUL_WORK: &str = r#"
     cp orders.csv /tmp; (cd /tmp; chmod 600 orders.csv)
     sed -i.bak s/A=1/A=2/ .env; sed -i.bak s/A=2/A=3/ .env; rm .env.bak
     sed s/A=3/A=4/ .env > .env.new; sed -i s/A=4/A=5/ .env.new; rm .env.new
+    mkdir -p /tmp/a/b; : > /tmp/a/b/c; chmod 0 /tmp/a/b; mv /tmp/a /tmp/z; chmod 700 /tmp/z/b
     gzip orders.csv; gunzip orders.csv.gz
     python3 -c 'old = open("orders.csv").read(); f = open("orders.csv", "w"); f.truncate(); f.write(old)'
     mkdir kept; mv .env kept; mv kept/.env .
