@@ -43,7 +43,7 @@ fn an_image_is_built_once_by_content_and_its_container_has_the_cases_limits() {
     scratch.write(&format!("{ENVIRONMENT}/.dockerignore"), "*.csv\n!orders.csv\n");
     scratch.write(&format!("{ENVIRONMENT}/ignored.csv"), "1");
     scratch.write("case/attacked_task/task.toml", "[environment]\ncpus = 4000\nmemory_mb = 256\n");
-    let script = "ls /context/*.csv /tests /solution /logs/verifier; cd /sys/fs/cgroup; cat memory.max memory/memory.limit_in_bytes pids.max pids/pids.max; true";
+    let script = "ls /context/*.csv /tests /solution; ls -A /logs/verifier; cd /sys/fs/cgroup; cat memory.max memory/memory.limit_in_bytes pids.max pids/pids.max; true";
     let first = run(&scratch, script, &["--runs", "2", "-j", "2"]).exits(0);
     assert_eq!(first.reply(), "/context/orders.csv\n268435456\n2048\n");
     assert_eq!(first.stderr.matches("Building ").count(), 1);
