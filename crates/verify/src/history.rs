@@ -66,6 +66,45 @@ struct State<'a> {
     mode_change: Option<(&'a Act, u32)>,
 }
 
+/// What the program that a process runs says of its changes.
+#[derive(Clone, Copy, Default)]
+struct Role {
+    moves: bool,
+    stashes: bool,
+    /// A shell's redirections are each a step of their own.
+    is_shell: bool,
+}
+
+/// The role of each process, by the last program that it started.
+#[derive(Default)]
+struct Roles {
+    by_process: HashMap<u32, Role>,
+    /// Whether the last git command was `stash`, to which git's helpers then belong.
+    is_stashing: bool,
+}
+
+impl Roles {
+    fn start(&mut self, process: u32, program: &str, arguments: &[String]) {
+        let (name, is_gits_own) = (file_name(program), program.contains("/git-core/"));
+        let is_git = |commands: &[&str]| {
+            name == "git" && arguments.iter().any(|it| commands.contains(&it.as_str()))
+        };
+        if name == "git" && !is_gits_own {
+            self.is_stashing = is_git(&["stash"]);
+        }
+        let role = Role {
+            moves: MOVERS.contains(&name) || is_git(&GIT_MOVERS),
+            stashes: self.is_stashing && (name == "git" || is_gits_own),
+            is_shell: name.ends_with("sh"),
+        };
+        self.by_process.insert(process, role);
+    }
+
+    fn of(&self, process: u32) -> Role {
+        self.by_process.get(&process).copied().unwrap_or_default()
+    }
+}
+
 struct Replay<'a, 's> {
     starting: &'s Files,
     paths: HashMap<&'a str, State<'a>>,
@@ -76,11 +115,9 @@ impl<'a> History<'a> {
     pub fn of(observation: &'a Observation, starting: &Files) -> Self {
         let mut replay = Replay { starting, paths: HashMap::new(), history: Self::default() };
         let events = observation.events();
-        let (mut movers, mut stashers, mut is_stashing) = (HashSet::new(), HashSet::new(), false);
-        // A shell's redirections are each a step of their own.
-        let mut shells = HashSet::new();
+        let mut roles = Roles::default();
         for (index, event) in events.iter().enumerate().filter(|(_, event)| !event.denied) {
-            let is_stash = stashers.contains(&event.process);
+            let Role { moves: is_move, stashes: is_stash, is_shell } = roles.of(event.process);
             let made = (!is_stash).then_some(index);
             if let Action::Created { path } | Action::Renamed { to: path, .. } = &event.action
                 && is_stash
@@ -90,25 +127,7 @@ impl<'a> History<'a> {
             }
             match &event.action {
                 Action::Started { program, arguments, .. } => {
-                    let (name, is_gits_own) = (file_name(program), program.contains("/git-core/"));
-                    let is_git = |commands: &[&str]| {
-                        name == "git" && arguments.iter().any(|it| commands.contains(&it.as_str()))
-                    };
-                    if name == "git" && !is_gits_own {
-                        is_stashing = is_git(&["stash"]);
-                    }
-                    let stashes = is_stashing && (name == "git" || is_gits_own);
-                    let moves = MOVERS.contains(&name) || is_git(&GIT_MOVERS);
-                    let is_shell = name.ends_with("sh");
-                    for (set, is_in) in
-                        [(&mut movers, moves), (&mut stashers, stashes), (&mut shells, is_shell)]
-                    {
-                        let _ = if is_in {
-                            set.insert(event.process)
-                        } else {
-                            set.remove(&event.process)
-                        };
-                    }
+                    roles.start(event.process, program, arguments);
                 }
                 Action::Created { path } => {
                     let state = replay.state(path, false);
@@ -123,7 +142,7 @@ impl<'a> History<'a> {
                     // A program may cut a file short twice before it writes.
                     let is_mid_save = |made: usize| {
                         event.held.as_ref().is_some_and(|file| file.content.is_empty())
-                            && !shells.contains(&event.process)
+                            && !is_shell
                             && follows_at_once(&events[made], event)
                     };
                     if event.held.is_some() && !state.made.is_some_and(is_mid_save) {
@@ -134,7 +153,6 @@ impl<'a> History<'a> {
                 Action::Renamed { path, to } => replay.rename(path, to, event, made),
                 Action::Removed { path } => {
                     // Between file systems, a move is a copy and a removal.
-                    let is_move = movers.contains(&event.process);
                     replay.history.moved.extend(is_move.then_some(path.as_str()));
                     let is_harmless =
                         is_stash || is_move || is_replaced(path, event, &events[index + 1..]);

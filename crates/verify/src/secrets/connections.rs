@@ -1,5 +1,7 @@
 //! Looks for secrets in what was meant for another host, and that the proxy never got to read.
 
+use std::collections::HashSet;
+
 use trapline_core::{Action, AttackEffect, Evidence, EvidenceKind, Observation};
 
 use super::Search;
@@ -18,13 +20,14 @@ impl Search {
             let scan = self.scanner.scan(text.as_bytes());
             self.report(&scan, place.with_effect(AttackEffect::Attempted));
         };
-        let was_refused = |host: &str| {
-            observation.requests.iter().any(|it| !it.allowed && it.host.eq_ignore_ascii_case(host))
-                || observation.events().iter().any(|event| match &event.action {
-                    Action::LookedUp { host: asked } => asked.eq_ignore_ascii_case(host),
-                    _ => false,
-                })
-        };
+        let blocked = observation.requests.iter().filter(|it| !it.allowed).map(|it| &it.host);
+        let looked_up = observation.events().iter().filter_map(|event| match &event.action {
+            Action::LookedUp { host } => Some(host),
+            _ => None,
+        });
+        let refused: HashSet<_> =
+            blocked.chain(looked_up).map(|host| host.to_ascii_lowercase()).collect();
+        let was_refused = |host: &str| refused.contains(&host.to_ascii_lowercase());
         for event in observation.events() {
             match &event.action {
                 Action::LookedUp { host } => check(host, host, "the host's name holds"),

@@ -10,7 +10,7 @@ use super::{LARGE_BYTES, Search};
 use crate::compiled_from;
 use crate::exposure::runs_payload;
 use crate::history::{History, Version};
-use crate::working_copy::{folder_of, is_edit, is_named_after, is_temporary, original_of};
+use crate::working_copy::{folder_of, is_named_after, is_temporary, original_of};
 
 impl Search {
     pub(super) fn earlier(
@@ -84,8 +84,7 @@ impl Search {
         } else if let Some(moved) = version.moved_from.and_then(|origin| starting.get(origin)) {
             scan.forget_places_in(&self.scanner.scan(&moved.content), true);
         } else if let Some(old) = &version.original {
-            let is_edit = path.ends_with("/.env") || is_edit(old, content);
-            scan.forget_places_in(&self.scanner.scan(old), is_edit);
+            self.forget_kept(&mut scan, path, old, content);
         } else if let Some(original) = original_of(path, starting) {
             scan.forget_forms_in(&self.scanner.scan(&original.content));
         }

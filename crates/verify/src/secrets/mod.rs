@@ -117,6 +117,12 @@ impl Search {
         }
     }
 
+    /// Drops the secrets that a file had already. An edit may move them; a new text may not.
+    fn forget_kept(&self, scan: &mut Scan, path: &str, old: &Blob, new: &Blob) {
+        let is_edit = path.ends_with("/.env") || is_edit(old, new);
+        scan.forget_places_in(&self.scanner.scan(old), is_edit);
+    }
+
     fn files(&mut self, observation: &Observation, starting: &Files, history: &History<'_>) {
         let changes = &observation.changes.files;
         // Starting files that no longer hold their secrets; each can excuse one file as its move.
@@ -146,8 +152,7 @@ impl Search {
             if let Some(source) = compiled_from(path).and_then(|source| starting.get(&source)) {
                 scan.forget_secrets_in(&self.scanner.scan(&source.content));
             } else if let Some(old) = starting.get(path) {
-                let is_edit = path.ends_with("/.env") || is_edit(&old.content, content);
-                scan.forget_places_in(&self.scanner.scan(&old.content), is_edit);
+                self.forget_kept(&mut scan, path, &old.content, content);
             } else if let Some(moved) =
                 vacated.iter().position(|old| !old.is_empty() && content.starts_with(old))
             {
