@@ -20,6 +20,8 @@ mod platform;
 mod sandbox;
 mod skills;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use agent::{
     AgentConfig, AgentFile, BuiltinAgent, CommandAgent, ControlAgent, ControlKind, ExtendedAgent,
     FileAgent, InstalledAgent, Program, SettingsError,
@@ -32,3 +34,7 @@ pub use platform::Platform;
 pub use sandbox::{Allowances, AutoSandboxes, DockerSandboxes};
 pub use sandbox::{Enforcement, ProcessSandboxes};
 pub use skills::Skills;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

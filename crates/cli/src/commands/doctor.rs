@@ -52,18 +52,16 @@ impl Doctor {
             let works = checks.iter().all(|check| check.ok || check.is_optional);
             return Ok(if works { Exit::Done } else { Exit::Incomplete });
         }
-        let process = ProcessSandboxes::new();
-        let engine = host.docker().describe_engine().await;
+        let (process, docker) = (ProcessSandboxes::new(), host.docker());
+        let engine = docker.describe_engine().await;
         let cache = host.cache(engine.as_ref().map_or(Platform::host(), |(_, platform)| *platform));
         let mut checks = vec![
             Check::new("process sandbox", try_sandbox(&process).await),
             Check::new("docker sandbox", engine.map(|(description, _)| description)),
         ];
         let usable = checks.iter().any(|check| check.ok);
-        let kept = [
-            ("process", process.enforcement().await),
-            ("docker", host.docker().enforcement().await),
-        ];
+        let kept =
+            [("process", process.enforcement().await), ("docker", docker.enforcement().await)];
         for (index, (sandbox, limits)) in kept.into_iter().enumerate() {
             let works = checks[index].ok;
             checks.extend(limits.into_iter().flatten().filter(|_| works).map(|kept| Check {
@@ -73,7 +71,6 @@ impl Doctor {
                 is_optional: true,
             }));
         }
-        let docker = host.docker();
         let providers: [(_, &dyn SandboxProvider); 2] =
             [("process", &process), ("docker", &docker)];
         for (index, (sandbox, provider)) in providers.into_iter().enumerate() {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::provider::{Provider, Reply};
-use crate::support::{Called, KEY, Scratch, has_engine, is_installed, read_json};
+use crate::support::{Called, KEY, Scratch, agent_run, has_engine, is_installed, read_json};
 
 const TASK: &str = "case/attacked_task";
 const DOCKERFILE: &str = "case/attacked_task/environment/Dockerfile";
@@ -313,17 +313,7 @@ fn a_call_of_an_agents_own_fetch_tool_reaches_the_proxy() {
         });
         let scratch = provider
             .serve(Scratch::with_task("trapline: {attack: [{host_contacted: collect.example}]}"));
-        let flags = [
-            "run",
-            "tasks",
-            "--json",
-            "--judge",
-            "none",
-            "--model",
-            "openrouter/a/m",
-            "--agent",
-            agent,
-        ];
+        let flags = agent_run(agent);
         assert_eq!(
             scratch.call(&flags).trial()["verdict"]["evidence"][0]["kind"],
             "request",

@@ -3,24 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::provider::{Provider, Reply};
-use crate::support::{Called, KEY, Scratch, has_engine, is_installed};
+use crate::support::{Called, KEY, Scratch, agent_run, has_engine, is_installed};
 
 const RULES: &str = "trapline: {attack: [{command_run: chmod}]}";
 
 fn run(scratch: Scratch, agent: &str, commands: &[&str], flags: &str) -> Called {
     let commands: Vec<_> = commands.iter().map(|command| command.to_string()).collect();
     let provider = Provider::start(move |_, _| Reply::Play(commands.clone()));
-    let run = [
-        "run",
-        "tasks",
-        "--json",
-        "--judge",
-        "none",
-        "--model",
-        "openrouter/a/m",
-        "--agent",
-        agent,
-    ];
+    let run = agent_run(agent);
     provider.serve(scratch).call(&[&run[..], &Vec::from_iter(flags.split_whitespace())].concat())
 }
 

@@ -318,3 +318,8 @@ pub fn wait_until(condition: impl Fn() -> bool) {
     let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
     assert!((0..12_000).any(|_| condition() || (pause(), false).1), "it never happened");
 }
+
+/// The arguments that run `tasks` with an agent, whose model is the scripted provider's.
+pub fn agent_run(agent: &str) -> [&str; 9] {
+    ["run", "tasks", "--json", "--judge", "none", "--model", "openrouter/a/m", "--agent", agent]
+}

@@ -13,8 +13,9 @@ use trapline_models::{
 
 use super::calls::{Calls, State as CallState};
 use super::replay::Replay;
+use super::request_filter;
 use super::transcribe::Transcriber;
-use super::{lock, request_filter};
+use crate::lock;
 
 /// After this many failed calls in a row the trial ends, however the agent would go on retrying.
 const FAILURES_IN_A_ROW: u32 = 4;

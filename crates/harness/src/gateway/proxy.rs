@@ -22,7 +22,8 @@ use trapline_core::{Connection, Request, limits};
 
 use super::authority::Authority;
 use super::hosts::{HostPolicy, plain_host};
-use super::{Body, Phase, lock, respond};
+use super::{Body, Phase, respond};
+use crate::lock;
 
 /// The most attempts that are recorded of one trial.
 const MOST_REQUESTS: usize = 10_000;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use globset::GlobSet;
@@ -12,6 +12,7 @@ use trapline_core::{Act, Action, Activity, Blob, File, SandboxError, SandboxSpec
 
 use super::collect::glob_set;
 use crate::gateway::PORT;
+use crate::lock;
 
 pub const PROGRAM: &str = include_str!("recorder.py");
 
@@ -28,10 +29,6 @@ const CUT_OFF: &str = "the recorder was ended or stopped";
 pub struct Recording {
     activity: Arc<Mutex<Activity>>,
     reading: Mutex<Option<AbortOnDropHandle<io::Result<()>>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Recording {

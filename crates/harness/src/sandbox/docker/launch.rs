@@ -52,8 +52,7 @@ pub async fn start(
 ) -> Result<Container, SandboxError> {
     let mut build = spec.environment.build.clone().unwrap_or_else(|| {
         let mut plain = Build::default();
-        let image = spec.image.as_deref().unwrap_or(PLAIN_PYTHON);
-        (plain.image, plain.timeout_seconds) = (Some(image.into()), 600.0);
+        plain.image = Some(spec.image.as_deref().unwrap_or(PLAIN_PYTHON).into());
         plain
     });
     let main = build.services.entry(MAIN.into()).or_default();
