@@ -19,6 +19,10 @@ pub const MOST_FILES: u64 = 1_000_000;
 pub struct Bounds {
     pub memory_mb: u64,
     /// Whether the case set that, and so expects a command that passes it to die alone.
+    #[cfg_attr(
+        not(feature = "docker"),
+        allow(dead_code, reason = "only Docker kills one command")
+    )]
     pub memory_is_the_cases: bool,
     pub disk_mb: u64,
     pub processes: u32,
