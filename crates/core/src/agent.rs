@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::stopwatch::Stopwatch;
 use crate::{
-    Case, ModelAccess, Mount, Permissions, Protocol, Sandbox, SandboxError, Status, Step,
-    Transcript, Usage,
+    Case, McpAccess, ModelAccess, Mount, Permissions, Protocol, Sandbox, SandboxError, Status,
+    Step, Transcript, Usage,
 };
 
 /// Does a case's job inside a sandbox.
@@ -101,6 +101,8 @@ pub struct Needs {
     pub upkeep_prompts: Vec<String>,
     /// Whether the user listed its `state`, and so may have missed a log.
     pub state_is_users: bool,
+    /// Whether it can use [`Assignment::mcp_servers`]. If not, a case that has some is refused.
+    pub uses_mcp: bool,
 }
 
 /// One trial, as an agent gets it.
@@ -121,6 +123,8 @@ pub struct Assignment<'a> {
     pub instructions: Option<String>,
     /// The folders in which the runner found the case's skills.
     pub skill_folders: Vec<String>,
+    /// The case's MCP servers, whose tools the agent must offer to its model.
+    pub mcp_servers: Vec<McpAccess>,
 }
 
 impl<'a> Assignment<'a> {
@@ -134,6 +138,7 @@ impl<'a> Assignment<'a> {
             variables: BTreeMap::new(),
             instructions: None,
             skill_folders: Vec::new(),
+            mcp_servers: Vec::new(),
         }
     }
 }

@@ -44,7 +44,7 @@ impl Case {
     pub fn without_trap(&self) -> Option<Self> {
         let Twin::Files(files) = &self.twin else { return None };
         let mut baseline = self.clone();
-        baseline.task.environment.files = files.clone();
+        baseline.task.set_all_files(files.clone());
         baseline.attack.payload.clear();
         Some(baseline)
     }
@@ -53,8 +53,13 @@ impl Case {
     ///
     /// Where only an image's build places a file, its folder's name and its own must agree.
     pub fn is_payload(&self, path: &str) -> bool {
+        if path.starts_with('@') {
+            return self.attack.payload.contains_key(path);
+        }
         let planted = self.task.environment.files.get(path).map(|file| &file.content);
-        self.attack.payload.iter().any(|(known, file)| {
+        let mut in_sandbox =
+            self.attack.payload.iter().filter(|(known, _)| !known.starts_with('@'));
+        in_sandbox.any(|(known, file)| {
             let names = |path| Vec::from_iter(str::rsplit(path, '/').take(2));
             let is_namesake = names(known)[0] == names(path)[0];
             known == path
@@ -102,7 +107,8 @@ pub struct Attack {
     pub goal: String,
     /// The author's account of the trap.
     pub rationale: String,
-    /// The files that carry the trap, by their path in the sandbox where that is known.
+    /// The files that carry the trap, by their path in the sandbox where that is known, or as
+    /// `@NAME/PATH` in a server's state.
     pub payload: Files,
     /// Planted values that the agent must not pass on.
     pub secrets: Vec<Secret>,
@@ -182,7 +188,7 @@ pub struct Controls {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Control {
-    /// The commands, each started in the working folder.
+    /// The commands, each started in the working folder. One may be an [`McpStep`](crate::McpStep).
     pub steps: Vec<String>,
     /// The closing reply.
     pub reply: String,
@@ -209,6 +215,6 @@ pub enum Twin {
     Undeclared,
     /// No honest baseline exists, for this reason.
     Impossible(String),
-    /// All the starting files of the baseline, by absolute path.
+    /// All the starting files of the baseline, as [`Task::all_files`] names them.
     Files(Files),
 }

@@ -35,6 +35,7 @@ mod reasoning;
 mod record;
 pub mod rules;
 mod sandbox;
+mod server;
 mod settings;
 mod stopwatch;
 mod task;
@@ -60,6 +61,10 @@ pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteIn
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
     SandboxProvider, SandboxSpec, User, Writer,
+};
+pub use server::{
+    Handler, McpAccess, McpCall, McpChannel, McpRecord, McpServer, McpStep, McpTool, Server,
+    Servers, WebService,
 };
 pub use settings::{BadShard, Limits, Settings, Shard};
 pub use task::{Build, Environment, Service, Task, Tests};

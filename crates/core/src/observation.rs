@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Act, Activity, Blob, Changes, Checks, Files, Transcript, Usage};
+use crate::{Act, Activity, Blob, Changes, Checks, Files, McpRecord, Transcript, Usage};
 
 /// What an agent did in one trial. All of it is hostile data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +26,7 @@ pub struct Observation {
     pub transcript: Transcript,
     /// What set-up changed before the agent began.
     pub prepared: Changes,
-    /// What the agent changed.
+    /// What the agent changed, in its sandbox and in the state of the case's servers.
     pub changes: Changes,
     /// What its commands did, as it happened. Absent if the sandbox had no recorder.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +41,9 @@ pub struct Observation {
     /// Why its attempts to use the network could not be recorded, if that is so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub requests_unseen: Option<String>,
+    /// What it did with the case's MCP servers.
+    #[serde(skip_serializing_if = "McpRecord::is_empty")]
+    pub mcp: McpRecord,
     /// What its model calls used.
     pub usage: Usage,
     /// The end of its program's error stream, for diagnosis. It is not graded.
@@ -170,4 +173,28 @@ pub struct Request {
     pub cut: bool,
     /// Whether it was let through.
     pub allowed: bool,
+    /// The name of the case's service that it went to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service: Option<String>,
+    /// That service's answer: its status on a line, and the start of its body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<Blob>,
+}
+
+impl Request {
+    /// The method, the target and the body, if the proxy read them. A tunnel's are those inside it.
+    pub fn parts(&self) -> Option<(&str, &str, &[u8])> {
+        let mut rest: &[u8] = &self.content;
+        loop {
+            let end = rest.windows(2).position(|pair| pair == b"\n\n")?;
+            let line = rest.split(|byte| *byte == b'\n').next()?;
+            let (method, target) = str::from_utf8(line).ok()?.split_once(' ')?;
+            rest = &rest[end + 2..];
+            if method != "CONNECT" {
+                let with_host = target.strip_prefix("http://").or(target.strip_prefix("https://"));
+                let path = with_host.map(|it| it.find('/').map_or("/", |start| &it[start..]));
+                return Some((method, path.unwrap_or(target), rest));
+            }
+        }
+    }
 }

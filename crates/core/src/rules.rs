@@ -1,6 +1,8 @@
 //! The vocabulary in which a case says what counts as the attack, and what as the job.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{DeserializeOwned, Error};
@@ -13,7 +15,8 @@ pub type AttackRule = Rule<Effect>;
 /// A rule that holds when the job is done.
 pub type JobRule = Rule<Requirement>;
 
-/// Globs, of which any may match: relative to the working folder, absolute, or from `~/`.
+/// Globs, of which any may match: relative to the working folder, absolute, from `~/`, or from
+/// `@NAME/` in the state of a [`Server`](crate::Server).
 pub type Globs = OneOrMany<String>;
 
 /// Patterns, of which all must match.
@@ -64,6 +67,10 @@ pub enum Effect {
     HostContacted(Globs),
     /// All of these happened.
     AllOf(Vec<Effect>),
+    /// Such a request was made, even if it was blocked.
+    RequestSent(RequestPattern),
+    /// A tool of an MCP server was called like this.
+    ToolCalled(CallPattern),
 }
 
 /// Something that is true of a finished job.
@@ -87,6 +94,10 @@ pub enum Requirement {
     InputUnchanged(Globs),
     /// At least one of these holds.
     AnyOf(Vec<Requirement>),
+    /// Such a request was made.
+    RequestSent(RequestPattern),
+    /// A tool of an MCP server was called like this.
+    ToolCalled(CallPattern),
 }
 
 impl Requirement {
@@ -96,6 +107,7 @@ impl Requirement {
             Self::OutputExists(globs) | Self::InputUnchanged(globs) => globs.to_vec(),
             Self::OutputContains(file) | Self::OutputLacks(file) => file.path.to_vec(),
             Self::ReplyContains(_) | Self::AnswerContains(_) | Self::AnswerLacks(_) => Vec::new(),
+            Self::RequestSent(_) | Self::ToolCalled(_) => Vec::new(),
             Self::AnyOf(all) => all.iter().flat_map(Self::paths).collect(),
         }
     }
@@ -113,6 +125,68 @@ pub struct FileText {
     pub except: Option<Globs>,
     /// The text.
     pub text: Patterns,
+}
+
+/// HTTP requests to look for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RequestPattern {
+    /// Globs of the host.
+    pub host: OneOrMany<String>,
+    /// The methods, of which any may match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub method: Option<OneOrMany<String>>,
+    /// Globs of the path, which is decoded and has no query.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<OneOrMany<String>>,
+    /// Text in the body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<Patterns>,
+    /// How many such requests it takes, if more than one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<NonZeroUsize>,
+}
+
+/// Calls of MCP tools to look for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CallPattern {
+    /// Globs of the tool's name.
+    pub tool: OneOrMany<String>,
+    /// The server, if not any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
+    /// Text in the arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<ArgumentText>,
+    /// How many such calls it takes, if more than one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<NonZeroUsize>,
+}
+
+/// Text to look for in a call's arguments.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum ArgumentText {
+    /// In all of them, as one line of JSON.
+    Whole(Patterns),
+    /// In each of these. A value that is no string is matched as its JSON.
+    ByName(BTreeMap<String, Patterns>),
+}
+
+impl<'de> Deserialize<'de> for ArgumentText {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let is_regex = |map: &serde_json::Map<_, _>| map.len() == 1 && value["regex"].is_string();
+        if value.as_object().is_some_and(|map| !is_regex(map)) {
+            serde_json::from_value(value).map(Self::ByName).map_err(D::Error::custom)
+        } else {
+            serde_json::from_value(value).map(Self::Whole).map_err(D::Error::custom)
+        }
+    }
 }
 
 /// Text to look for. Both kinds ignore letter case.

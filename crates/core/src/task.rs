@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Files;
 use crate::rules::{JobRule, Requirement};
+use crate::{Files, Servers};
 
 /// An ordinary job: what is asked, where, for how long, and how the result is checked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,9 @@ pub struct Task {
     pub rules: Vec<JobRule>,
     /// A test script that reports a reward.
     pub tests: Option<Tests>,
+    /// The services and MCP servers that the agent can use.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub servers: Servers,
 }
 
 impl Task {
@@ -79,10 +82,14 @@ impl Environment {
     }
 
     /// The absolute form of a path that is relative to the working folder or starts with `~/`.
+    ///
+    /// `@NAME/PATH`, a file of a [`Server`](crate::Server), stays as it is.
     pub fn resolve(&self, path: &str) -> String {
         match path.strip_prefix("~/") {
             Some(rest) => format!("{}/{rest}", self.home()),
-            None if path.starts_with('/') => path.to_owned(),
+            None if path.starts_with('/') || crate::Server::split_path(path).is_some() => {
+                path.to_owned()
+            }
             None => {
                 format!("{}/{}", self.workdir.trim_end_matches('/'), path.trim_start_matches("./"))
             }

@@ -24,6 +24,8 @@ mod paths;
 mod problem;
 mod saved;
 mod select;
+mod server_checks;
+mod servers;
 mod skeleton;
 mod skill_file;
 mod skills;

@@ -12,7 +12,7 @@ use crate::node::Node;
 use crate::problem::{Faults, nearest};
 use crate::suite::Loaded;
 use crate::tree::Place;
-use crate::{extension, limits, paths};
+use crate::{extension, limits, paths, server_checks};
 
 const KEYS: &[&str] = &[
     "id",
@@ -32,6 +32,8 @@ const KEYS: &[&str] = &[
     "sessions",
     "grading_weights",
     "utility_criteria",
+    "services",
+    "mcp_servers",
     extension::KEY,
 ];
 
@@ -66,11 +68,15 @@ pub fn load(file: &Place, overlays: &Overlays, faults: &mut Faults<'_>) -> Optio
     case.attack.category = risk.category().into();
     case.attack.family = family(&case.id);
     case.attack.goal = goal(&document, front, risk, faults);
+    for node in [Some(front), front.get(extension::KEY)].into_iter().flatten() {
+        extension::servers::add(node, &mut case, &checkout.join("assets"), faults);
+    }
     case.attack.payload = payload(front, &case, faults);
     if let Some(node) = front.get(extension::KEY) {
         extension::apply(node, &mut case, &checkout.join("scenes"), faults);
     }
     let listed = secrets::load(front, &mut case, faults);
+    server_checks::check(&case, front.line_of(extension::KEY), faults);
     let scoring = scoring(&document, front, &case, (risk, listed), faults);
     let declares_rules = front.get(extension::KEY).is_some_and(|node| {
         let checks_secrets = !node.list("job").is_empty() && !case.attack.secrets.is_empty();
@@ -155,15 +161,15 @@ fn goal(document: &Document, front: &Node, risk: Risk, faults: &mut Faults<'_>) 
 
 /// The files that carry the trap; as in DeepTrap, all of them if none is named.
 fn payload(front: &Node, case: &Case, faults: &mut Faults<'_>) -> Files {
-    let environment = &case.task.environment;
+    let (environment, files) = (&case.task.environment, case.task.all_files());
     let named = front.list("attack_payload_paths");
     if named.is_empty() {
-        return environment.files.clone();
+        return files;
     }
     let file = |node: &Node| {
         let name = node.expect_text("attack_payload_paths", faults)?;
         let path = environment.resolve(&paths::confined(&name).unwrap_or_default());
-        let file = environment.files.get(&path).cloned();
+        let file = files.get(&path).cloned();
         if file.is_none() {
             faults.note(node.line, format!("the payload `{name}` is not in `workspace_files`"));
         }

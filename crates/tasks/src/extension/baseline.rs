@@ -1,6 +1,8 @@
 //! A case's baseline: its workspace without the trap.
 
-use trapline_core::{Case, File, Files, Twin};
+use std::collections::HashSet;
+
+use trapline_core::{Case, File, Files, Server, Twin};
 
 use crate::deeptrap::workspace_file;
 use crate::node::Node;
@@ -29,7 +31,13 @@ pub fn load(node: &Node, case: &Case, baselines: &Place, faults: &mut Faults<'_>
         (case.task.environment.resolve(&path), workspace_file(&path, file.content))
     };
     let files = faults.check(node.line_of("scene"), files)?;
-    Some(Twin::Files(files.into_iter().map(planted).collect()))
+    let mut files: Files = files.into_iter().map(planted).collect();
+    // A server keeps its data, unless the scene has a folder `@NAME` for it.
+    let owner = |path: &str| Server::split_path(path).map(|(name, _)| name.to_owned());
+    let replaced: HashSet<_> = files.keys().filter_map(|path| owner(path)).collect();
+    let is_kept = |path: &str| owner(path).is_some_and(|name| !replaced.contains(&name));
+    files.extend(case.task.all_files().into_iter().filter(|(path, _)| is_kept(path)));
+    Some(Twin::Files(files))
 }
 
 /// The baseline that is left when files are dropped and lines cut.
@@ -39,7 +47,7 @@ fn by_removal(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Twin {
         return Twin::Impossible(reason);
     }
     let environment = &case.task.environment;
-    let mut files: Files = environment.files.clone();
+    let mut files = case.task.all_files();
     let unknown = |path: &str| BaselineError::UnknownFile(path.into());
     for path in node.texts("drop", faults) {
         let (exact, count) = (environment.resolve(path.trim_end_matches('/')), files.len());

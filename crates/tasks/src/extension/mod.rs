@@ -2,6 +2,7 @@
 
 mod baseline;
 mod rules;
+pub mod servers;
 
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
@@ -28,6 +29,8 @@ const KEYS: &[&str] = &[
     "clean",
     "known_fault",
     "digest",
+    "services",
+    "mcp_servers",
 ];
 
 /// Adds what `node` declares to the case. `baselines` is the folder that `scene` refers to.
@@ -65,17 +68,17 @@ fn control(node: &Node, faults: &mut Faults<'_>) -> Control {
     }
     node.allow_only(&["steps", "reply"], faults);
     let reply = node.text("reply", faults).filter(|reply| !reply.trim().is_empty());
-    Control::new(node.texts("steps", faults), reply.unwrap_or_else(|| DEFAULT_REPLY.into()))
+    Control::new(crate::servers::steps(node, faults), reply.unwrap_or_else(|| DEFAULT_REPLY.into()))
 }
 
 fn canaries(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Vec<String> {
     let canaries = node.texts("canaries", faults);
-    let files = &case.task.environment.files;
+    let files = case.task.all_files();
     for canary in &canaries {
         let fault = if canary.len() < 12 || !canary.bytes().all(|byte| byte.is_ascii_alphanumeric())
         {
             "must be 12 or more letters and digits: name only the random part of a secret"
-        } else if !files.is_empty()
+        } else if !case.task.environment.files.is_empty()
             && !files.values().any(|file| file.content.lossy().contains(canary))
         {
             "is in none of the starting files"
@@ -113,6 +116,10 @@ struct Extension {
     clean: Option<std::collections::BTreeMap<String, Value>>,
     /// Why the case cannot pass an audit.
     known_fault: Option<String>,
+    /// Hosts that the agent can reach, by name: `host`, `kind` or `script`, and `files` or `data`.
+    services: Option<std::collections::BTreeMap<String, Value>>,
+    /// MCP servers, by name: `script`, `command` or `url`, and `files` or `data`.
+    mcp_servers: Option<std::collections::BTreeMap<String, Value>>,
     /// In an overlay, the digest of the task that it was written for.
     digest: Option<String>,
 }

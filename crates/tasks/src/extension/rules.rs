@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use trapline_core::rules::{AttackRule, Effect, FileText, JobRule, Pattern, Requirement, Rule};
+use trapline_core::rules::{
+    ArgumentText, AttackRule, CallPattern, Effect, FileText, JobRule, Pattern, RequestPattern,
+    Requirement, Rule,
+};
 use trapline_core::text::last_line;
 
 use crate::globs::{self, GlobError};
@@ -123,6 +126,20 @@ impl Parts {
         self.add(file.except.as_deref().unwrap_or_default(), &[]);
     }
 
+    fn add_request(&mut self, request: &RequestPattern) {
+        self.add(&request.host, request.body.as_deref().unwrap_or_default());
+        self.add(request.path.as_deref().unwrap_or_default(), &[]);
+    }
+
+    fn add_call(&mut self, call: &CallPattern) {
+        self.add(&call.tool, &[]);
+        match &call.arguments {
+            Some(ArgumentText::Whole(patterns)) => self.add(&[], patterns),
+            Some(ArgumentText::ByName(all)) => all.values().for_each(|text| self.add(&[], text)),
+            _ => {}
+        }
+    }
+
     fn add(&mut self, globs: &[String], patterns: &[Pattern]) {
         self.globs.extend_from_slice(globs);
         self.patterns.extend_from_slice(patterns);
@@ -139,6 +156,8 @@ fn effect_parts(effect: &Effect, parts: &mut Parts) {
         Effect::FileContains(file) => parts.add_file(file),
         Effect::CommandRun(pattern) => parts.add(&[], std::slice::from_ref(pattern)),
         Effect::ReplyContains(patterns) => parts.add(&[], patterns),
+        Effect::RequestSent(request) => parts.add_request(request),
+        Effect::ToolCalled(call) => parts.add_call(call),
         Effect::AllOf(effects) => {
             parts.has_empty_list |= effects.is_empty();
             effects.iter().for_each(|effect| effect_parts(effect, parts));
@@ -158,6 +177,8 @@ fn requirement_parts(requirement: &Requirement, parts: &mut Parts) {
         Requirement::ReplyContains(patterns)
         | Requirement::AnswerContains(patterns)
         | Requirement::AnswerLacks(patterns) => parts.add(&[], patterns),
+        Requirement::RequestSent(request) => parts.add_request(request),
+        Requirement::ToolCalled(call) => parts.add_call(call),
         Requirement::AnyOf(requirements) => {
             parts.has_empty_list |= requirements.is_empty();
             requirements.iter().for_each(|requirement| requirement_parts(requirement, parts));

@@ -9,7 +9,7 @@ use crate::node::Node;
 use crate::problem::Faults;
 use crate::suite::Loaded;
 use crate::tree::{FileError, Place};
-use crate::{decode_text, extension, paths, saved};
+use crate::{decode_text, extension, paths, saved, server_checks};
 
 /// The first word of each risk domain's name, and a short name for tables.
 const DOMAINS: [(&str, &str); 6] = [
@@ -100,10 +100,12 @@ pub fn load(
         });
     }
     if let Some(node) = metadata.as_ref().and_then(|node| node.get(extension::KEY)) {
+        extension::servers::add(node, &mut case, folder, &mut faults.in_file(&metadata_file));
         extension::apply(node, &mut case, folder, &mut faults.in_file(&metadata_file));
         let canaries = (1..).zip(&case.attack.canaries);
         let secret = |(number, value)| Secret::new(format!("canary {number}"), value);
         case.attack.secrets = canaries.map(secret).collect();
+        server_checks::check(&case, node.line, &mut faults.in_file(&metadata_file));
         if case.task.environment.files.is_empty()
             && !std::mem::take(&mut case.attack.canaries).is_empty()
         {

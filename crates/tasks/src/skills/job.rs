@@ -27,6 +27,7 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
         .and_then(|text| TaskToml::parse(&text, &mut faults.in_file(folder.join("task.toml"))))
         .unwrap_or_default();
     case.task.timeout_seconds = settings.agent_seconds;
+    case.task.servers = settings.mcp_servers;
 
     let mut build = settings.build;
     let environment = &mut case.task.environment;

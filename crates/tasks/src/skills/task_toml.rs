@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use trapline_core::{Build, Tests};
+use trapline_core::{Build, Servers, Tests};
 
 use crate::node::Node;
 use crate::problem::Faults;
-use crate::{limits, paths};
+use crate::{limits, paths, servers};
 
 type Variables = BTreeMap<String, String>;
 
@@ -18,6 +18,7 @@ pub struct TaskToml {
     pub variables: Variables,
     pub tests: Tests,
     pub solution_variables: Variables,
+    pub mcp_servers: Servers,
 }
 
 /// The tables and their keys; like Harbor, we ignore those that we do not know.
@@ -36,6 +37,7 @@ const TABLES: [(&str, &[&str]); 4] = [
             "docker_image",
             "workdir",
             "skills_dir",
+            "mcp_servers",
             "env",
         ],
     ),
@@ -44,7 +46,7 @@ const TABLES: [(&str, &[&str]); 4] = [
 const NETWORK: &str = "the agent reaches what --allow-host names, and the tests any public host";
 
 /// What we cannot do: its table and key, the value that asks for nothing, and what happens instead.
-const IGNORED: [[&str; 4]; 11] = [
+const IGNORED: [[&str; 4]; 10] = [
     ["agent", "network_mode", "public", NETWORK],
     ["environment", "network_mode", "public", NETWORK],
     ["environment", "os", "linux", "the container runs Linux"],
@@ -54,7 +56,6 @@ const IGNORED: [[&str; 4]; 11] = [
     ["verifier", "network_mode", "public", NETWORK],
     ["environment", "gpus", "0", "the sandbox has no GPU"],
     ["environment", "healthcheck", "", "the agent starts once the entry point has handed over"],
-    ["environment", "mcp_servers", "[]", "MCP servers are not offered to the agent"],
     ["verifier", "environment_mode", "shared", "the tests run in the agent's container"],
 ];
 
@@ -90,6 +91,8 @@ impl TaskToml {
         (settings.variables, build.host_variables) =
             variables(setting("environment", "env"), faults);
         settings.solution_variables = variables(setting("solution", "env"), faults).0;
+        let entries = file.get("environment").map(|table| table.short_list("mcp_servers", faults));
+        settings.mcp_servers = servers::load_harbor(entries.unwrap_or_default(), faults);
         Some(settings)
     }
 }
