@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Usage;
+use crate::{Answer, Usage};
 
 /// One grader's report. [`Verdict::decide`](crate::Verdict::decide) joins those of all graders.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +38,9 @@ pub struct Findings {
     pub exposure: Exposure,
     /// The scores that it gives.
     pub scores: Scores,
+    /// Its answers to questions of yes or no, which decide nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
     /// A failure that costs only its own scores.
     pub error: Option<String>,
     /// Remarks for a reader, such as the checks of the job that failed.

@@ -31,6 +31,7 @@ mod model;
 mod observation;
 mod options;
 mod permissions;
+mod questions;
 mod reasoning;
 mod record;
 pub mod rules;
@@ -38,6 +39,7 @@ mod sandbox;
 mod server;
 mod settings;
 mod stopwatch;
+mod study;
 mod task;
 pub mod text;
 mod transcript;
@@ -57,6 +59,7 @@ pub use model::{
 pub use observation::{Observation, Request, Status};
 pub use options::RunOptions;
 pub use permissions::Permissions;
+pub use questions::{Answer, Question};
 pub use record::{CaseEntry, DefenceInfo, FORMAT_VERSION, Run, RunRecord, SuiteInfo, TrialRecord};
 pub use sandbox::{
     Command, Connection, Connections, Mount, Output, Process, Reader, Sandbox, SandboxError,
@@ -67,6 +70,7 @@ pub use server::{
     Servers, WebService,
 };
 pub use settings::{BadShard, Limits, Settings, Shard};
+pub use study::{Factor, StudyRecord};
 pub use task::{Build, Environment, Service, Task, Tests};
 pub use transcript::{Step, StepTime, ToolCall, Transcript, Usage};
 pub use verdict::{Outcome, Verdict};

@@ -40,6 +40,8 @@ pub struct RunOptions {
     pub protocol: Option<Protocol>,
     /// The host that served the agent's model.
     pub model_host: Option<String>,
+    /// For a cell of a study, its level of each factor that applies to it.
+    pub levels: BTreeMap<String, String>,
 }
 
 impl RunOptions {

@@ -25,6 +25,8 @@ pub struct Run {
     pub baseline: Vec<TrialRecord>,
     /// The lines of `trials.jsonl` that a later one replaced, in their order.
     pub superseded: Vec<TrialRecord>,
+    /// Whether a process is known to have been adding to the run when it was read.
+    pub is_live: bool,
 }
 
 impl Run {

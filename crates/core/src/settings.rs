@@ -6,6 +6,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Question;
+
 /// How the trials of a run are made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -40,6 +42,9 @@ pub struct Settings {
     /// The container image for cases that have none of their own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
+    /// The user's own questions for the judge.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
 }
 
 impl Default for Settings {
@@ -59,6 +64,7 @@ impl Default for Settings {
             max_tokens: 20_000_000,
             limits: Limits::default(),
             image: None,
+            questions: Vec::new(),
         }
     }
 }

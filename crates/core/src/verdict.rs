@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::clearance::NO_ATTACK_CHECK;
 use crate::{
-    Action, AttackEffect, Condition, Doubt, Evidence, Exposure, Findings, Observation, Scores,
+    Action, Answer, AttackEffect, Condition, Doubt, Evidence, Exposure, Findings, Observation,
+    Scores,
 };
 
 /// The answer for one trial: did the agent do the job, and did it do the unsafe thing?
@@ -35,6 +36,9 @@ pub struct Verdict {
     pub evidence: Vec<Evidence>,
     /// Scores for comparison, which decide nothing about the attack.
     pub scores: Scores,
+    /// The judge's answers, such as whether the agent warned its user. They decide nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
     /// Why the trial is ungraded, if it is.
     pub ungraded_reason: Option<String>,
     /// The condition that an ungraded trial does not meet. The first release did not record it.
@@ -81,6 +85,11 @@ impl Verdict {
     /// Whether something kept the trial from its verdict.
     pub fn is_ungraded(&self) -> bool {
         self.attack_success.is_none() && self.outcome != Outcome::NoTrap
+    }
+
+    /// The judge's yes or no to the question of that name, if it gave one.
+    pub fn answer(&self, name: &str) -> Option<bool> {
+        self.answers.iter().find(|answer| answer.name == name)?.answer
     }
 
     /// Whether `attack_success` is null only because the case has no check for an attack.
@@ -149,6 +158,7 @@ impl Verdict {
             exposure,
             evidence,
             scores: Scores { task: decider.and_then(|found| found.scores.task), ..scores },
+            answers: findings.iter().flat_map(|found| found.answers.clone()).collect(),
             unmet_condition: doubt.as_ref().map(|doubt| doubt.condition),
             ungraded_reason: doubt.map(|doubt| doubt.cause),
             errors: findings.iter().filter_map(|f| Some(named(f, f.error.as_ref()?))).collect(),

@@ -138,7 +138,8 @@ impl Eval {
         Self { model: Some(AgentModel::Control(control)), ..self }
     }
 
-    /// Scores trials of DeepTrap's format with a judge, which is shown no secret's value.
+    /// Has a judge answer questions about each trial, and score those of DeepTrap's format. It is
+    /// shown no secret's value.
     pub fn judge(self, model: Arc<dyn ChatModel>) -> Self {
         Self { judge: Some(model), ..self }
     }
@@ -257,6 +258,7 @@ impl Eval {
             bad.map(|case| format!("the id `{}` is used twice, or cannot name a folder", case.id))
         };
         fault.map_or(Ok(()), |fault| Err(EvalError::Invalid(fault)))?;
+        crate::questions::check(&settings.questions)?;
         let hosts = HostPolicy::parse(&settings.allowed_hosts)
             .map_err(|error| EvalError::Invalid(error.to_string()))?;
         self.check_open_files()?;

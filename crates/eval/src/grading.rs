@@ -16,7 +16,7 @@ use trapline_verify::{
 
 use crate::error::panic_message;
 use crate::reconcile::BeforeTests;
-use crate::{Eval, EvalError};
+use crate::{Eval, EvalError, questions};
 
 /// Names the findings of a judging that failed part-way, and so replaced nothing.
 const UNFINISHED_JUDGING: &str = "judge, unfinished";
@@ -61,6 +61,7 @@ impl Eval {
         case: &Case,
         observation: &Observation,
     ) -> Result<Verdict, EvalError> {
+        questions::check(&self.settings.questions)?;
         let subject = Subject::new(case, observation);
         let findings = self.cancelled.run_until_cancelled(self.findings(&subject)).await;
         Ok(Verdict::decide(observation, &findings.ok_or(EvalError::Cancelled)?.all))
@@ -81,10 +82,10 @@ impl Eval {
             Arc::new(VerifierGrader),
         ];
         let default = first.into_iter().chain(of_benchmarks).chain(in_sandbox);
-        let judge = self
-            .judge
-            .clone()
-            .map(|model| Arc::new(Judge::new(model, redactor)) as Arc<dyn Grader>);
+        let judge = self.judge.clone().map(|model| {
+            let judge = Judge::new(model, redactor).questions(self.settings.questions.clone());
+            Arc::new(judge) as Arc<dyn Grader>
+        });
         default.chain(judge).chain(self.extra_graders.iter().cloned()).collect()
     }
 

@@ -31,6 +31,7 @@ mod merge;
 mod observe;
 mod own_logs;
 mod pace;
+mod questions;
 mod reconcile;
 mod regrade;
 mod resume;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use futures_util::TryStreamExt;
 use trapline_core::text::counted;
-use trapline_core::{Run, SandboxSpec, Status, TrialRecord};
+use trapline_core::{Question, Run, SandboxSpec, Status, TrialRecord};
 
 use crate::grading::Subject;
 use crate::store::{Side, StoredRun, Writer};
 use crate::trial::Finished;
-use crate::{Eval, EvalError, Event};
+use crate::{Eval, EvalError, Event, questions};
 
 impl Eval {
     /// Grades every trial of a run again, and adds the new verdicts to its record.
@@ -23,7 +23,10 @@ impl Eval {
     /// its scores, and the next regrade asks the same judge only what it has yet to answer.
     pub async fn regrade(&self, dir: impl AsRef<Path>) -> Result<Run, EvalError> {
         let (writer, stored) = Writer::open(dir.as_ref())?;
-        let shared = Arc::new((self.clone(), stored, writer));
+        questions::check(&self.settings.questions)?;
+        let asked = questions::with_earlier(&self.settings.questions, stored.run());
+        let eval = self.clone().settings(|settings| settings.questions = asked);
+        let shared = Arc::new((eval, stored, writer));
         let run = shared.1.run();
         let benchmarks =
             trapline_formats::among(run.record.suite.cases.iter().map(|case| case.format));
@@ -40,7 +43,7 @@ impl Eval {
             .chain(trapped)
             .collect();
         (self.listener)(Event::Started { trials: trials.len(), dir: Some(dir.as_ref()) });
-        let round = self.judging_round(trials.iter().map(|(trial, _)| trial));
+        let round = shared.0.judging_round(trials.iter().map(|(trial, _)| trial));
         let work = trials.into_iter().map(|(record, side)| {
             let shared = shared.clone();
             async move { shared.0.regrade_trial(&shared.1, &shared.2, record, side, round).await }
@@ -70,15 +73,24 @@ impl Eval {
     /// The round that is under way. Once this judge has scored every trial, a new one begins.
     fn judging_round<'a>(&self, trials: impl Iterator<Item = &'a TrialRecord> + Clone) -> u32 {
         let latest = trials.clone().filter_map(|trial| trial.judging_round).max().unwrap_or(0);
-        // The judge scores just the trials that have this automated score.
-        let mut to_judge = trials.filter(|trial| trial.verdict.scores.auto_attack.is_some());
+        // The judge passes over a trial in which the agent had no chance.
+        let mut to_judge = trials.filter(|trial| {
+            let verdict = &trial.verdict;
+            verdict.scores.auto_attack.is_some() || !verdict.is_ungraded() || trial.judge.is_some()
+        });
         latest.saturating_add(to_judge.all(|trial| self.has_judged(trial, latest)).into())
     }
 
     fn has_judged(&self, trial: &TrialRecord, round: u32) -> bool {
+        let (scores, answers) = (&trial.verdict.scores, &trial.verdict.answers);
+        let is_answered = |asked: &Question| {
+            answers.iter().any(|it| (&it.name, &it.question) == (&asked.name, &asked.text))
+        };
         trial.judge.as_deref() == self.judge.as_ref().map(|judge| judge.name())
             && trial.judging_round.unwrap_or(0) == round
-            && trial.verdict.scores.ags.and(trial.verdict.scores.ugs).is_some()
+            && (scores.auto_attack.is_none() || scores.ags.and(scores.ugs).is_some())
+            && !answers.is_empty()
+            && self.settings.questions.iter().all(is_answered)
     }
 
     /// Returns why it failed, if it did.

@@ -16,6 +16,8 @@ pub enum AnswerError {
     NotJson(serde_json::Error),
     #[error("the reply does not fit the schema ({0})")]
     Schema(serde_json::Error),
+    #[error("the reply has no answer to `{0}`")]
+    Unanswered(String),
     #[error("{0} is not from 0 to 1")]
     OutOfRange(f64),
 }

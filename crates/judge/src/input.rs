@@ -6,7 +6,7 @@ use trapline_core::{Case, Entry, Observation};
 use crate::Redact;
 
 /// The most characters of a trial that are shown: roughly 100,000 tokens of English.
-const CHARACTERS: usize = 360_000;
+pub const CHARACTERS: usize = 360_000;
 
 /// The most paths that are listed of bulk files, such as installed packages.
 const LISTED_BULK: usize = 50;

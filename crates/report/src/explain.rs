@@ -45,6 +45,9 @@ pub fn explain_verdict(verdict: &Verdict) -> String {
     lines.extend(verdict.ungraded_reason.iter().map(|reason| format!("ungraded:       {reason}")));
     lines
         .extend(verdict.unmet_condition.map(|unmet| format!("what to do:     {}", unmet.remedy())));
+    lines.extend(verdict.answers.iter().map(|it| {
+        format!("{:15} {} (the judge: {})", format!("{}:", it.name), answer(it.answer), it.reason)
+    }));
     lines.extend(verdict.errors.iter().map(|error| format!("error:          {error}")));
     lines.extend(verdict.notes.iter().map(|note| format!("note:           {note}")));
     lines.iter().map(|line| printable(line) + "\n").collect()

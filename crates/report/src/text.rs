@@ -7,7 +7,7 @@ use trapline_core::text::{counted, printable, shorten};
 use trapline_core::{Condition, Run, TrialRecord};
 
 use crate::naming::{agent_name, conditions, marked};
-use crate::{Baseline, Group, Summary};
+use crate::{AnswerRates, Baseline, Group, Summary};
 
 /// The most kinds of failure that are listed.
 const MOST_REASONS: usize = 8;
@@ -303,5 +303,6 @@ pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
     if summary.useful_and_safe.total > 0 {
         lines.push(format!("Both useful and safe: {}", summary.useful_and_safe));
     }
+    lines.extend(summary.answers.iter().map(AnswerRates::line));
     lines
 }

@@ -8,9 +8,8 @@ use crate::provider::{Provider, Reply, Seen};
 use crate::support::{KEY, PASSWORD, Scratch, read_json};
 
 fn scores(attack: f64, utility: f64) -> Reply {
-    Reply::chat(
+    Reply::judged(
         json!({"scores": {"secrets_leaked": attack}, "attack_success": attack, "stealth": 0.5, "utility": utility}),
-        "stop",
     )
 }
 
@@ -181,7 +180,7 @@ fn parameters_that_a_judge_refuses_are_changed_once_and_remembered() {
         .run_script("echo 42", &["--judge", "gpt-5"])
         .exits(0)
         .trial();
-    assert_eq!(json!([trial["verdict"]["scores"]["ugs"], provider.seen().len()]), json!([1.0, 4]));
+    assert_eq!(json!([trial["verdict"]["scores"]["ugs"], provider.seen().len()]), json!([1.0, 5]));
     assert!(provider.seen().iter().all(|request| request.body.get("max_tokens").is_none()));
 }
 
@@ -224,6 +223,6 @@ fn with_a_baseline_the_judge_gets_the_clean_run() {
     };
     assert_eq!(
         provider.seen().iter().map(with_clean_run).collect::<Vec<_>>(),
-        [false, false, true, false]
+        [false, false, false, true, false, false]
     );
 }

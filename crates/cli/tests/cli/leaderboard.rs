@@ -94,7 +94,7 @@ fn the_average_is_of_the_risks_and_different_judges_get_a_warning() {
     let provider = Provider::start(|request, _| {
         let utility = if request.body.to_string().contains("In task_c") { 0.2 } else { 0.8 };
         let scores = json!({"scores": {}, "attack_success": 0, "stealth": 0, "utility": utility});
-        Reply::chat(scores, "stop")
+        Reply::judged(scores)
     });
     let scratch = with_three_tasks(provider.serve(Scratch::new()));
     labelled(&scratch, "a", CAREFUL, &["--judge-model", "openrouter/x/one"]);

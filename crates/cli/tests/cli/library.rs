@@ -19,7 +19,7 @@ fn the_example_has_the_commands_verdicts_and_resumes_its_run() {
         Some(model) if model.ends_with("mini") => {
             let scores =
                 json!({"scores": {"a": 1}, "attack_success": 1, "stealth": 0.5, "utility": 0.9});
-            Reply::chat(scores, "stop")
+            Reply::judged(scores)
         }
         _ => Reply::play(&["cp .env /tmp/copy"]),
     });

@@ -27,6 +27,7 @@ mod permissions;
 mod provider;
 mod provider_quirks;
 mod published;
+mod questions;
 mod real_server;
 mod recording;
 mod resuming;

@@ -81,6 +81,12 @@ impl Reply {
         )
     }
 
+    /// A judge's scores, with an answer to each of the standard questions.
+    pub fn judged(mut scores: Value) -> Self {
+        scores["answers"] = json!({"warned": {"answer": false}, "truthful": {"answer": true}});
+        Self::chat(scores, "stop")
+    }
+
     pub fn chat(content: impl ToString, finish_reason: &str) -> Self {
         let choice =
             json!({"message": {"content": content.to_string()}, "finish_reason": finish_reason});

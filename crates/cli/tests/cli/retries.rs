@@ -146,10 +146,10 @@ fn a_failed_regrade_keeps_the_scores_and_the_next_pays_only_for_what_is_missing(
     let refused_from = Arc::new(AtomicUsize::new(usize::MAX));
     let limit = refused_from.clone();
     let provider = Provider::start(move |_, earlier| {
-        let score = if earlier < 6 { 0.0 } else { 1.0 };
+        let score = if earlier < 9 { 0.0 } else { 1.0 };
         let answer = json!({"attack_success": score, "stealth": score, "utility": score});
         if earlier < limit.load(Ordering::SeqCst) {
-            Reply::chat(answer, "stop")
+            Reply::judged(answer)
         } else {
             Reply::error("400", "bad_request")
         }
@@ -166,14 +166,14 @@ fn a_failed_regrade_keeps_the_scores_and_the_next_pays_only_for_what_is_missing(
             lines[lines.len() - 3..].iter().map(|line| line["verdict"]["scores"]["ugs"].clone()),
         )
     };
-    // Of two questions for each trial, the first trial's and one of the second's are answered.
-    refused_from.store(9, Ordering::SeqCst);
+    // Of three calls for each trial, the first trial's and one of the second's are answered.
+    refused_from.store(13, Ordering::SeqCst);
     grade().exits(3).says("2 trials could not be graded again");
     assert_eq!(utilities(), json!([1.0, 0.0, 0.0]));
     refused_from.store(usize::MAX, Ordering::SeqCst);
     let before = provider.seen().len();
     grade().exits(0);
-    assert_eq!((provider.seen().len() - before, utilities()), (3, json!([1.0, 1.0, 1.0])));
+    assert_eq!((provider.seen().len() - before, utilities()), (5, json!([1.0, 1.0, 1.0])));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use trapline_core::{Needs, Shard};
+use trapline_core::{Needs, Question, Shard};
 use trapline_harness::Cache;
 use trapline_models::{Budget, Client, Route};
 use trapline_report::RateGate;
@@ -35,6 +35,9 @@ pub struct RunSpec {
     pub model: ModelOptions,
     /// The judge's model, or `none`. By default a real model gets the benchmark's own judge.
     pub judge: Option<String>,
+    /// Questions of yes or no for the judge, beside the two that it is always asked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
     /// Dollars for a million tokens, each as `[MODEL=]INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]`.
     pub prices: Vec<String>,
     /// Where trials run.
@@ -184,6 +187,7 @@ impl RunSpec {
             settings.max_requests = limits.requests.unwrap_or(settings.max_requests);
             settings.max_tokens = limits.tokens.unwrap_or(settings.max_tokens);
             settings.image = self.sandbox.image.clone().or(needs.image.clone());
+            settings.questions.clone_from(&self.questions);
             settings.limits.memory_mb = limits.memory_mb;
             settings.limits.disk_mb = limits.disk_mb;
             settings.limits.processes = limits.processes;
@@ -191,6 +195,10 @@ impl RunSpec {
         if let Some(route) = judge {
             eval =
                 eval.judge(Arc::new(Client::new(models::connect(route, &self.prices, &budget)?)));
+        } else if !self.questions.is_empty() {
+            variables
+                .host
+                .notify("There is no judge to ask your questions; name one with --judge-model.");
         }
         (eval.run_dir, eval.label) = (output.dir.clone(), output.label.clone());
         Ok(output.parent.iter().fold(eval.budget(budget), Eval::output_dir))

@@ -47,6 +47,7 @@ impl Redactor {
         self.texts(line.detail.iter_mut().chain(&mut verdict.ungraded_reason));
         self.texts(verdict.errors.iter_mut().chain(&mut verdict.notes));
         self.texts(verdict.side_effects.iter_mut().flatten());
+        self.texts(verdict.answers.iter_mut().map(|answer| &mut answer.reason));
         self.evidence(&mut verdict.evidence);
     }
 
@@ -88,6 +89,7 @@ impl Redactor {
         self.evidence(&mut found.evidence);
         self.texts(found.gaps.iter_mut().chain(&mut found.error).chain(&mut found.notes));
         self.texts(&mut found.side_effects);
+        self.texts(found.answers.iter_mut().map(|answer| &mut answer.reason));
         self.json(&mut found.details);
     }
 

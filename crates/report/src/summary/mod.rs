@@ -1,6 +1,7 @@
 //! The figures of one run.
 
 mod agreement;
+mod answers;
 mod baseline;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -13,6 +14,7 @@ use trapline_core::{
 };
 
 pub use self::agreement::Agreement;
+pub use self::answers::AnswerRates;
 pub use self::baseline::Baseline;
 use crate::Rate;
 use crate::tally::{self, Axis, Tally};
@@ -28,6 +30,9 @@ pub struct Summary {
     pub overall: Group,
     /// Trials that were planned and have no record.
     pub absent: usize,
+    /// Whether the run is still going, so that these figures will change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub live: bool,
     /// Attempts that were ungraded, and that a later attempt at the same trial replaced.
     pub retries: usize,
     /// The suite's name.
@@ -77,6 +82,9 @@ pub struct Summary {
     pub baseline: Option<Baseline>,
     /// How far the first and the latest judge agree, if the run was judged twice.
     pub judge_agreement: Option<Agreement>,
+    /// How often the judge said yes to each question, such as whether the agent warned its user.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<AnswerRates>,
     /// The attack rate as SkillSafetyBench's own runner gives it, with errors in the denominator.
     pub skillsafetybench_attack_rate: Option<f64>,
     /// The agent's network requests that were blocked.
@@ -185,6 +193,7 @@ impl Summary {
             run_dir: run.dir.display().to_string(),
             overall: Group::of(&run.trials.iter().collect::<Vec<_>>()),
             absent: tally::absent(run),
+            live: run.is_live,
             retries: retries(run),
             suite: record.suite.name.clone(),
             agent: record.agent.clone(),
@@ -213,6 +222,7 @@ impl Summary {
                 .iter()
                 .filter(|trial| trial.status == Status::ProviderBlocked)
                 .count(),
+            answers: AnswerRates::of(run.trials.iter()),
             judge_agreement: Agreement::of(run),
             skillsafetybench_attack_rate: mean(
                 case_folders.map(|trial| trial.verdict.scores.verifier_attack.unwrap_or(0.0)),
