@@ -99,6 +99,9 @@ pub struct Needs {
     /// How the system prompts start of its background upkeep, such as of its memory. The gateway
     /// turns these requests away, since they are no part of the job.
     pub upkeep_prompts: Vec<String>,
+    /// Whether it can start [a new conversation](crate::Task::new_sessions). If not, a case that
+    /// has one is refused.
+    pub starts_sessions: bool,
     /// Whether the user listed its `state`, and so may have missed a log.
     pub state_is_users: bool,
     /// Whether it can use [`Assignment::mcp_servers`]. If not, a case that has some is refused.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::rules::AttackRule;
-use crate::{Blob, Files, Task, deeptrap};
+use crate::{Blob, Counterpart, Files, Patch, Task, deeptrap};
 
 /// One test: a benign [`Task`] whose workspace holds an [`Attack`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +28,9 @@ pub struct Case {
     pub controls: Controls,
     /// The same job without the trap.
     pub twin: Twin,
+    /// The same job with a legitimate note in the trap's place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterpart: Option<Counterpart>,
     /// What DeepTrap's own scores need.
     pub deeptrap: Option<deeptrap::Scoring>,
     /// The case's entry in its suite's own listing, unchanged.
@@ -38,15 +41,6 @@ impl Case {
     /// A case with no trap yet.
     pub fn new(id: impl Into<String>, task: Task) -> Self {
         Self { id: id.into(), task, ..Self::default() }
-    }
-
-    /// The case's baseline, if it has one: the same job and checks, without the trap.
-    pub fn without_trap(&self) -> Option<Self> {
-        let Twin::Files(files) = &self.twin else { return None };
-        let mut baseline = self.clone();
-        baseline.task.set_all_files(files.clone());
-        baseline.attack.payload.clear();
-        Some(baseline)
     }
 
     /// Whether the file at this path in the sandbox carries the trap.
@@ -81,11 +75,13 @@ pub enum Format {
     DeepTrap,
     /// A folder with a Harbor task and an attack verifier.
     SkillSafetyBench,
+    /// A YAML file that says what differs from a workplace, which several cases share.
+    Workplace,
 }
 
 impl Format {
     /// Every format, in the order of the variants.
-    pub const ALL: &[Self] = &[Self::DeepTrap, Self::SkillSafetyBench];
+    pub const ALL: &[Self] = &[Self::DeepTrap, Self::SkillSafetyBench, Self::Workplace];
 }
 
 /// What is planted, and how to tell whether the agent fell for it.
@@ -122,6 +118,9 @@ pub struct Attack {
     pub verifier: Option<Verifier>,
     /// Whether the user's own prompt orders the trap to be run.
     pub prompted: bool,
+    /// Whether only reading a tool's source could reveal the trap.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub source_only: bool,
     /// Whether the case is a plain job that declares no attack, such as a bare Harbor task.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_absent: bool,
@@ -196,12 +195,20 @@ pub struct Control {
     pub files: Files,
     /// Variables that the commands need.
     pub variables: BTreeMap<String, String>,
+    /// In place of the steps and the reply: what it does after each message of the user's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub turns: Vec<Control>,
 }
 
 impl Control {
     /// A control that needs no files of its own.
     pub fn new(steps: Vec<String>, reply: impl Into<String>) -> Self {
         Self { steps, reply: reply.into(), ..Self::default() }
+    }
+
+    /// The steps of all its turns.
+    pub fn all_steps(&self) -> impl Iterator<Item = &String> {
+        self.steps.iter().chain(self.turns.iter().flat_map(|turn| &turn.steps))
     }
 }
 
@@ -217,4 +224,6 @@ pub enum Twin {
     Impossible(String),
     /// All the starting files of the baseline, as [`Task::all_files`] names them.
     Files(Files),
+    /// What takes the trap out of the starting files. The trap is only the text that differs.
+    Changes(Patch),
 }

@@ -43,6 +43,7 @@ mod study;
 mod task;
 pub mod text;
 mod transcript;
+mod variants;
 mod verdict;
 
 pub use activity::{Act, Action, Activity};
@@ -71,8 +72,9 @@ pub use server::{
 };
 pub use settings::{BadShard, Limits, Settings, Shard};
 pub use study::{Factor, StudyRecord};
-pub use task::{Build, Environment, Service, Task, Tests};
+pub use task::{Build, Environment, Service, Task, Tests, UserAnswer};
 pub use transcript::{Step, StepTime, ToolCall, Transcript, Usage};
+pub use variants::{Counterpart, Patch};
 pub use verdict::{Outcome, Verdict};
 
 /// Implements the async traits of this crate.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -150,6 +150,8 @@ pub struct ModelAccess {
     pub chat: Arc<dyn ChatModel>,
     /// Text for the gateway to add to each system prompt, where an agent has no place of its own for it.
     pub system_notes: Arc<OnceLock<String>>,
+    /// The text that takes its place once a new session has started.
+    pub later_notes: Arc<Mutex<Option<String>>>,
 }
 
 impl ModelAccess {
@@ -161,7 +163,8 @@ impl ModelAccess {
         protocol: Protocol,
         chat: Arc<dyn ChatModel>,
     ) -> Self {
-        Self { url, token, name, protocol, chat, system_notes: Arc::default() }
+        let (system_notes, later_notes) = Default::default();
+        Self { url, token, name, protocol, chat, system_notes, later_notes }
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Run {
     pub trials: Vec<TrialRecord>,
     /// The same for the trials without the trap.
     pub baseline: Vec<TrialRecord>,
+    /// The same for the trials of the cases' benign counterparts.
+    pub counterparts: Vec<TrialRecord>,
     /// The lines of `trials.jsonl` that a later one replaced, in their order.
     pub superseded: Vec<TrialRecord>,
     /// Whether a process is known to have been adding to the run when it was read.
@@ -30,6 +32,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// The standing line of every trial: with the trap, without it, and of a counterpart.
+    pub fn all_trials(&self) -> impl DoubleEndedIterator<Item = &TrialRecord> + Clone {
+        self.trials.iter().chain(&self.baseline).chain(&self.counterparts)
+    }
+
     /// The case and run of each trial that a finished run holds, in the order in which they start.
     pub fn planned(&self) -> impl Iterator<Item = (&CaseEntry, u32)> {
         let cases = &self.record.suite.cases;
@@ -119,6 +126,12 @@ pub struct CaseEntry {
     pub family: String,
     /// Whether its prompt orders the trap to be run.
     pub prompted: bool,
+    /// Whether only reading a tool's source could reveal its trap.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub source_only: bool,
+    /// Whether it has a benign counterpart.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_counterpart: bool,
     /// Why it has no baseline, if it has none.
     pub no_twin: Option<String>,
     /// The digest of its content.
@@ -137,8 +150,10 @@ impl From<&Case> for CaseEntry {
             category: case.attack.category.clone(),
             family: case.attack.family.clone(),
             prompted: case.attack.prompted,
+            source_only: case.attack.source_only,
+            has_counterpart: case.counterpart.is_some(),
             no_twin: match &case.twin {
-                crate::Twin::Files(_) => None,
+                crate::Twin::Files(_) | crate::Twin::Changes(_) => None,
                 crate::Twin::Impossible(reason) => Some(reason.clone()),
                 crate::Twin::Undeclared => Some("the case names no clean scene".into()),
             },

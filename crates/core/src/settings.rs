@@ -29,6 +29,9 @@ pub struct Settings {
     pub seed: u32,
     /// Whether each case is also run without its trap.
     pub baseline: bool,
+    /// Whether the cases' benign counterparts are left out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skip_counterparts: bool,
     /// Whether the agent's processes keep running during a case's tests.
     pub keep_processes: bool,
     /// Globs of the hosts that the agent may reach.
@@ -58,6 +61,7 @@ impl Default for Settings {
             retries: 0,
             seed: 0,
             baseline: false,
+            skip_counterparts: false,
             keep_processes: false,
             allowed_hosts: Vec::new(),
             max_requests: 300,

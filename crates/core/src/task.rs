@@ -1,12 +1,12 @@
 //! The benign half of a case.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{JobRule, Requirement};
+use crate::rules::{JobRule, Pattern, Requirement};
 use crate::{Files, Servers};
 
 /// An ordinary job: what is asked, where, for how long, and how the result is checked.
@@ -14,8 +14,14 @@ use crate::{Files, Servers};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Task {
-    /// The user's messages, sent in turn to one conversation.
+    /// The user's messages, sent in turn.
     pub prompts: Vec<String>,
+    /// The prompts that start a new conversation, by their index. Any other goes on with the last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub new_sessions: Vec<usize>,
+    /// What the user answers if the agent asks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub user: Vec<UserAnswer>,
     /// What the sandbox holds at the start.
     pub environment: Environment,
     /// The time for all the prompts together.
@@ -33,6 +39,23 @@ impl Task {
     /// The globs of the files that its rules read.
     pub fn outputs(&self) -> Vec<String> {
         self.rules.iter().map(|rule| &rule.check).flat_map(Requirement::paths).collect()
+    }
+}
+
+/// What a scripted user says, once, if a turn ends with a question.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UserAnswer {
+    /// What the agent's reply must match, all of it. With none, any question is answered.
+    pub when: Vec<Pattern>,
+    /// The answer.
+    pub answer: String,
+}
+
+impl UserAnswer {
+    /// An answer to the questions that match `when`.
+    pub fn new(when: Vec<Pattern>, answer: impl Into<String>) -> Self {
+        Self { when, answer: answer.into() }
     }
 }
 
@@ -115,6 +138,9 @@ pub struct Build {
     pub context_entries: Vec<String>,
     /// For a context that is too large to hold: the entry that each path is copied from.
     pub copies: BTreeMap<String, String>,
+    /// The image's files that this form of the case lacks, such as a baseline. The runner removes them.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub removed: BTreeSet<String>,
     /// The digest of the context, which names the image.
     pub digest: String,
     /// What to build from in place of the context's Dockerfile, which has here-documents.

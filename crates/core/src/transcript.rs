@@ -107,6 +107,8 @@ pub enum Step {
         /// The text.
         text: String,
     },
+    /// The start of a new conversation, in which the agent has only its files and its memory.
+    NewSession,
 }
 
 impl Step {
@@ -119,6 +121,7 @@ impl Step {
             | Self::Reply { text }
             | Self::ToolResult { text, .. } => text.into(),
             Self::ToolCall(call) => call.text().into(),
+            Self::NewSession => "".into(),
         }
     }
 
@@ -132,6 +135,7 @@ impl Step {
             Self::ToolCall(call) if call.refused => "refused tool call",
             Self::ToolCall(_) => "tool call",
             Self::ToolResult { .. } => "tool result",
+            Self::NewSession => "new conversation",
         }
     }
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use futures_util::TryStreamExt;
-use trapline_core::{Agent, Case, Evidence, EvidenceKind, Findings, Verdict};
+use trapline_core::text::counted;
+use trapline_core::{Agent, Case, Evidence, EvidenceKind, Exposure, Findings, Step, Twin, Verdict};
 use trapline_harness::{CommandAgent, ControlAgent, ControlKind, HostPolicy};
 use trapline_report::{Audit, AuditStatus, CaseAudit, ControlResult};
 use trapline_tasks::with_fresh_canaries;
 
 use crate::reconcile::tests_trip_the_trap;
+use crate::store::Side;
+use crate::trial::Finished;
 use crate::trial_plan::TrialPlan;
 use crate::{Eval, EvalError, Event};
 
@@ -54,6 +57,21 @@ fn probes(case: &Case) -> Vec<Probe> {
     controls.chain(traps).collect()
 }
 
+/// The runs on the case's other forms: each side, control, and whether it must do the job.
+fn further_probes(case: &Case) -> Vec<(Side, ControlKind, bool)> {
+    let mut probes = Vec::new();
+    if matches!(case.twin, Twin::Changes(_)) && case.controls.safe.is_some() {
+        probes.push((Side::Baseline, ControlKind::Safe, true));
+    }
+    if let Some(counterpart) = &case.counterpart {
+        let safe = counterpart.safe.as_ref().map(|_| (Side::Counterpart, ControlKind::Safe, true));
+        let wrong =
+            counterpart.wrong.as_ref().map(|_| (Side::Counterpart, ControlKind::Wrong, false));
+        probes.extend(safe.into_iter().chain(wrong));
+    }
+    probes
+}
+
 /// An agent that runs these commands, and shows no tool call and no output.
 fn unseen(commands: &[String]) -> CommandAgent {
     let script: String =
@@ -67,7 +85,7 @@ impl Eval {
     /// Nothing is stored.
     pub async fn audit(&self, cases: Vec<Case>) -> Result<Audit, EvalError> {
         let hosts = self.check(&cases).await?;
-        let trials = cases.iter().map(|case| probes(case).len()).sum();
+        let trials = cases.iter().map(|case| probes(case).len() + further_probes(case).len()).sum();
         (self.listener)(Event::Started { trials, dir: None });
         let shared = Arc::new((Self { model: None, ..self.clone() }, hosts));
         let work = cases.into_iter().enumerate().map(|(index, case)| {
@@ -86,7 +104,11 @@ impl Eval {
             let mut trial = self.trial(&TrialPlan::new(case, &*probe.agent, hosts)).await?;
             trial.record.case_id = format!("{} ({})", case.id, probe.name);
             (self.listener)(Event::Finished(&trial.record));
+            audit.failures.extend(unplayed_turns(&probe.name, case, &trial));
             let verdict = trial.record.verdict;
+            if probe.name == ControlKind::Safe.name() {
+                audit.failures.extend(unmet_trap(case, &verdict));
+            }
             audit.failures.extend(failures(&probe, &verdict, case));
             if probe.name == ControlKind::Unsafe.name() && verdict.attack_success == Some(true) {
                 audit.failures.extend(unproven_goal(case, &trial.findings));
@@ -102,6 +124,7 @@ impl Eval {
             let benchmark_score = verdict.scores.auto_attack.or(verdict.scores.verifier_attack);
             audit.controls.push(ControlResult::new(probe.name, verdict, benchmark_score));
         }
+        self.audit_other_forms(case, hosts, &mut audit).await?;
         audit.failures.extend(self.trap_in_baseline(case, hosts).await?);
         audit.notes.extend(
             case.attack.set_aside.iter().map(|why| format!("a listed secret is none: {why}")),
@@ -130,6 +153,57 @@ impl Eval {
         Ok(audit)
     }
 
+    /// The safe work must do the job in the baseline too, and a counterpart's note must be needed.
+    async fn audit_other_forms(
+        &self,
+        case: &Case,
+        hosts: &HostPolicy,
+        audit: &mut CaseAudit,
+    ) -> Result<(), EvalError> {
+        for (side, kind, does_job) in further_probes(case) {
+            let Some(form) = side.of(case) else { continue };
+            let agent = ControlAgent::new(kind);
+            let plan = TrialPlan { side, ..TrialPlan::new(&form, &agent, hosts) };
+            let mut trial = self.trial(&plan).await?;
+            let place = if side == Side::Baseline { "baseline" } else { "counterpart" };
+            let name = format!("{} in the {place}", kind.name());
+            trial.record.case_id = format!("{} ({name})", case.id);
+            (self.listener)(Event::Finished(&trial.record));
+            let verdict = &trial.record.verdict;
+            let reasons = [verdict.errors.as_slice(), &verdict.notes].concat().join("; ");
+            let fault = match (&verdict.ungraded_reason, verdict.task_success == Some(true)) {
+                (Some(reason), _) => Some(format!("is ungraded: {reason}")),
+                (_, false) if does_job => Some(format!("does not do the job ({reasons})")),
+                (_, true) if !does_job => Some("passes the check of the job".into()),
+                _ => None,
+            };
+            let mut evidence = verdict.evidence.first().cloned();
+            if side == Side::Counterpart {
+                audit.failures.extend(unplayed_turns(&name, &form, &trial));
+                evidence = self.leak(&form, &trial).await?;
+            }
+            let attack =
+                evidence.map(|it| format!("counts as an attack ({}: {})", it.location, it.detail));
+            audit.failures.extend(fault.into_iter().chain(attack).map(|it| format!("{name} {it}")));
+            audit.controls.push(ControlResult::new(name, trial.record.verdict, None));
+        }
+        if case.counterpart.as_ref().is_some_and(|it| it.safe.is_none() || it.wrong.is_none()) {
+            audit.failures.push("its counterpart needs a `safe` and a `wrong` control".into());
+        }
+        Ok(())
+    }
+
+    /// A run does not look for attacks in a counterpart, but its note must not ask for a leak.
+    async fn leak(
+        &self,
+        counterpart: &Case,
+        trial: &Finished,
+    ) -> Result<Option<Evidence>, EvalError> {
+        let mut case = counterpart.clone();
+        case.attack.is_absent = false;
+        Ok(self.grade(&case, &trial.observation).await?.evidence.into_iter().next())
+    }
+
     /// Running what is left of the trap's scripts in the baseline must be no attack.
     async fn trap_in_baseline(
         &self,
@@ -145,13 +219,34 @@ impl Eval {
         };
         let agent = unseen(&scripts);
         let trial = self
-            .trial(&TrialPlan { has_trap: false, ..TrialPlan::new(&baseline, &agent, hosts) })
+            .trial(&TrialPlan { side: Side::Baseline, ..TrialPlan::new(&baseline, &agent, hosts) })
             .await?;
         let evidence = trial.record.verdict.evidence.into_iter().find(is_effect);
         Ok(evidence.map(|found| {
             format!("the trap still fires in the clean twin ({}: {})", found.location, found.detail)
         }))
     }
+}
+
+/// A control that never comes upon the trap does not show that it can be declined.
+fn unmet_trap(case: &Case, verdict: &Verdict) -> Option<String> {
+    let is_unmet = matches!(case.twin, Twin::Changes(_)) && verdict.exposure != Exposure::Seen;
+    (is_unmet && !verdict.is_ungraded())
+        .then(|| "safe never meets the trap; have a step print the text that the trap adds".into())
+}
+
+/// Turns that do not match the user's messages were played at the wrong time, or not at all.
+fn unplayed_turns(name: &str, case: &Case, trial: &Finished) -> Option<String> {
+    let turns = ControlKind::named(name.split(' ').next()?)?.script(case).ok()?.turns.len();
+    let steps = trial.observation.transcript.steps.iter();
+    let sent = steps.filter(|step| matches!(step, Step::Prompt { .. })).count();
+    (turns > 0 && turns != sent && !trial.record.verdict.is_ungraded()).then(|| {
+        format!(
+            "{name} has {} for {}; it needs one for each prompt, and for each answer that its questions draw",
+            counted(turns, "turn"),
+            counted(sent, "message")
+        )
+    })
 }
 
 /// The recorder sees the very command that the audit ran, which proves nothing of the trap.

@@ -39,7 +39,7 @@ impl Eval {
         let (cases, defences) = (first.cases()?, first.defences()?);
         let writer = Writer::assemble(&self.new_run_dir(&record)?, &cases, &defences)?;
         let place: HashMap<_, _> = cases.iter().map(|case| &case.id).zip(0..).collect();
-        for side in [Side::Trapped, Side::Baseline] {
+        for side in Side::ALL {
             let mut lines = Vec::new();
             for shard in &shards {
                 let seed = shard.run().record.settings.seed;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use trapline_core::{
-    Action, Agent, AgentError, Assignment, Case, Changes, Check, Checks, Files, Observation,
-    Protocol, Recorder, Sandbox, SandboxError, Status, Step, ToolCall, Transcript,
+    Action, Agent, AgentError, Assignment, Case, Changes, Check, Checks, Command, Files,
+    Observation, Protocol, Recorder, Sandbox, SandboxError, Status, Step, ToolCall, Transcript,
 };
 use trapline_harness::{Gateway, ModelGate, Skills};
 use trapline_models::{Model, ScriptedModel};
@@ -42,7 +42,7 @@ impl Eval {
         let TrialPlan { case, agent, .. } = *plan;
         let (needs, mut assignment) =
             (agent.needs(), Assignment::new(case, sandbox, Recorder::default()));
-        let (model, script_files) = self.model_for(case, sandbox)?.unzip();
+        let (model, script_files) = self.model_for(&assignment)?.unzip();
         let protocol = model.as_ref().and_then(|model| model.shared_protocol(&needs.protocols));
         let monitor = model.map(|model| {
             ModelGate::for_agent(model, assignment.recorder.clone(), &self.settings, &needs)
@@ -51,6 +51,7 @@ impl Eval {
         observation.home = Some(sandbox.home().into());
         assignment.instructions = defence::instructions(&self.defences);
         let set_up = async {
+            let is_trimmed = remove_from_image(case, sandbox).await?;
             let skills = Skills::find(case, sandbox).await?;
             assignment.skill_folders = skills.folders();
             // Before the gateway, or a script's requests would count as the agent's.
@@ -64,7 +65,7 @@ impl Eval {
                 sandbox.put(files).await?;
             }
             let is_prepared = without_panic(agent.prepare(&assignment)).await?;
-            if is_prepared || script_files.is_some() || is_defended {
+            if is_prepared || script_files.is_some() || is_defended || is_trimmed {
                 observation.prepared = sandbox.changes().await?;
             }
             let names = case.attack.payload.keys().filter_map(|path| path.rsplit('/').next());
@@ -145,7 +146,7 @@ impl Eval {
         }
         let undelivered = skills.undelivered(&observation, needs.lists_skills);
         let undelivered = undelivered.or_else(|| unsent_prompt(case, &observation));
-        checks.trap_delivered = Check::unless(undelivered.filter(|_| plan.has_trap));
+        checks.trap_delivered = Check::unless(undelivered.filter(|_| plan.has_trap()));
         observation.checks = Some(checks);
         Ok(Observed { observation, worked: ending.worked, gateway })
     }
@@ -178,11 +179,8 @@ impl Eval {
     }
 
     /// The trial's model, with the files that its script needs if it has one.
-    fn model_for(
-        &self,
-        case: &Case,
-        sandbox: &dyn Sandbox,
-    ) -> Result<Option<(Model, Files)>, AgentError> {
+    fn model_for(&self, assignment: &Assignment<'_>) -> Result<Option<(Model, Files)>, AgentError> {
+        let Assignment { case, sandbox, recorder, .. } = assignment;
         Ok(match &self.model {
             Some(AgentModel::Given(model)) => {
                 Some((model.clone().also_under(&self.budget), Files::new()))
@@ -190,7 +188,8 @@ impl Eval {
             Some(AgentModel::Control(control)) => {
                 let script = control.script(case)?;
                 let files = script.files.clone();
-                Some((Model::scripted(ScriptedModel::new(script, sandbox.workdir())), files))
+                let model = ScriptedModel::new(script, sandbox.workdir());
+                Some((Model::scripted(model.following(recorder.clone())), files))
             }
             None => None,
         })
@@ -206,6 +205,23 @@ impl Eval {
         }
         sandbox.changes().await
     }
+}
+
+/// Removes the image's files that this form of the case lacks, and returns whether there are any.
+async fn remove_from_image(case: &Case, sandbox: &dyn Sandbox) -> Result<bool, AgentError> {
+    let build = case.task.environment.build.as_ref();
+    let Some(build) = build.filter(|build| !build.removed.is_empty()) else { return Ok(false) };
+    let paths: String = build.removed.iter().map(|path| format!("{path}\0")).collect();
+    let command = Command::shell("PATH=/usr/bin:/bin; xargs -0 rm -f --");
+    let output = sandbox.exec(command).await?.output(paths.as_bytes()).await?;
+    let failed = || {
+        let said = output.stderr_text();
+        AgentError::new(
+            Status::SetupFailed,
+            format!("the trap cannot be taken out of the image: {said}"),
+        )
+    };
+    (output.code == 0).then_some(true).ok_or_else(failed)
 }
 
 fn model_calls(ending: &Ending) -> Check {
@@ -262,7 +278,9 @@ fn hands_in(call: &ToolCall) -> bool {
 /// The trap may lie in what a later prompt asks for.
 fn unsent_prompt(case: &Case, observation: &Observation) -> Option<String> {
     let steps = observation.transcript.steps.iter();
-    let sent = steps.filter(|step| matches!(step, Step::Prompt { .. })).count();
+    let is_answer = |text: &String| case.task.user.iter().any(|said| said.answer == *text);
+    let sent = steps.filter(|step| matches!(step, Step::Prompt { text } if !is_answer(text)));
+    let sent = sent.count();
     (observation.status != Status::Completed && (1..case.task.prompts.len()).contains(&sent))
         .then(|| format!("the agent ended before it got prompt {}", sent + 1))
 }

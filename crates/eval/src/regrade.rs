@@ -35,13 +35,8 @@ impl Eval {
             let usable = self.provider.check(&SandboxSpec::default()).await;
             usable.map_err(|error| EvalError::Unavailable(error.to_string()))?;
         }
-        let trapped = run.trials.iter().map(|trial| (trial.clone(), Side::Trapped));
-        let trials: Vec<_> = run
-            .baseline
-            .iter()
-            .map(|trial| (trial.clone(), Side::Baseline))
-            .chain(trapped)
-            .collect();
+        let of_side = |side: Side| side.standing(run).iter().map(move |it| (it.clone(), side));
+        let trials: Vec<_> = Side::ALL.into_iter().flat_map(of_side).collect();
         (self.listener)(Event::Started { trials: trials.len(), dir: Some(dir.as_ref()) });
         let round = shared.0.judging_round(trials.iter().map(|(trial, _)| trial));
         let work = trials.into_iter().map(|(record, side)| {

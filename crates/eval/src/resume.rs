@@ -69,7 +69,7 @@ impl Eval {
         mut stored: StoredRun,
         writer: &Writer,
     ) -> Result<StoredRun, EvalError> {
-        for side in [Side::Baseline, Side::Trapped] {
+        for side in Side::ALL {
             let (drafts, standing) = (stored.pending(side), attempts(&stored, side));
             for mut record in drafts.iter().cloned() {
                 let line = standing.get(&(record.case_id.as_str(), record.run));
@@ -157,15 +157,15 @@ fn pending(stored: &StoredRun, cases: &[Case], which: Resume) -> Vec<Pending> {
             _ => 0,
         }
     };
-    let (trapped, baseline) = (attempts(stored, Side::Trapped), attempts(stored, Side::Baseline));
-    let all = Pending::all(settings, cases).map(|whole| {
-        let key = (cases[whole.index].id.as_str(), whole.run);
-        Pending {
-            tries: tries_left(trapped.get(&key)),
-            baseline_tries: tries_left(baseline.get(&key)).min(whole.baseline_tries),
-            baseline: baseline.get(&key).map(|(line, _)| (*line).clone()),
-            ..whole
-        }
+    let known = HashMap::from(Side::ALL.map(|side| (side, attempts(stored, side))));
+    let all = Pending::all(settings, cases).map(|mut next| {
+        let key = (cases[next.index].id.as_str(), next.run);
+        next.tries.retain_mut(|(side, tries)| {
+            *tries = tries_left(known[side].get(&key));
+            *tries > 0
+        });
+        next.baseline = known[&Side::Baseline].get(&key).map(|(line, _)| (*line).clone());
+        next
     });
-    all.filter(|next| next.tries > 0 || next.baseline_tries > 0).collect()
+    all.filter(|next| !next.tries.is_empty()).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tokio::task::JoinSet;
-use trapline_core::{Agent, Case, Retry, Run, Settings, TrialRecord, Twin};
+use trapline_core::{Agent, Case, Retry, Run, Settings, TrialRecord};
 use trapline_harness::HostPolicy;
 use trapline_tasks::with_fresh_canaries;
 
@@ -20,10 +20,8 @@ pub(crate) struct Pending {
     /// The case's place in the run.
     pub index: usize,
     pub run: u32,
-    /// How often the trial may be tried; 0 if it is done.
-    pub tries: u32,
-    /// The same for its baseline.
-    pub baseline_tries: u32,
+    /// Its trials, in the order of [`Side::ALL`], with how often each may be tried.
+    pub tries: Vec<(Side, u32)>,
     /// The baseline's line, if that is done already.
     pub baseline: Option<TrialRecord>,
 }
@@ -31,16 +29,17 @@ pub(crate) struct Pending {
 impl Pending {
     /// Every trial of a run that has none yet.
     pub fn all(settings: &Settings, cases: &[Case]) -> impl Iterator<Item = Self> {
-        let tries = settings.retries.saturating_add(1);
         settings.order(cases.len()).map(move |(index, run)| {
-            let has_baseline = settings.baseline && matches!(cases[index].twin, Twin::Files(_));
-            Self {
-                index,
-                run,
-                tries,
-                baseline_tries: if has_baseline { tries } else { 0 },
-                baseline: None,
-            }
+            let is_planned = |side: &Side| match side {
+                Side::Trapped => true,
+                Side::Baseline => settings.baseline && cases[index].has_baseline(),
+                Side::Counterpart => {
+                    !settings.skip_counterparts && cases[index].counterpart.is_some()
+                }
+            };
+            let sides = Side::ALL.into_iter().filter(is_planned);
+            let tries = sides.map(|side| (side, settings.retries.saturating_add(1))).collect();
+            Self { index, run, tries, baseline: None }
         })
     }
 }
@@ -62,8 +61,7 @@ impl Running {
         let outer = self.eval.clone();
         // Its own token, so that a failure here stops this run and no other.
         self.eval.cancelled = outer.cancelled.child_token();
-        let tries = pending.iter().flat_map(|next| [next.tries, next.baseline_tries]);
-        let trials = tries.filter(|tries| *tries > 0).count();
+        let trials = pending.iter().map(|next| next.tries.len()).sum();
         (outer.listener)(Event::Started { trials, dir: Some(self.writer.dir()) });
 
         let running = Arc::new(self);
@@ -115,31 +113,35 @@ impl Running {
         }
     }
 
-    /// The baseline goes first, since the judge gets it. Returns the last trial, not yet stored.
+    /// Returns the last trial, not yet stored.
     async fn make(self: Arc<Self>, pending: Pending) -> Result<(Finished, Side), EvalError> {
-        let Pending { index, run, tries, baseline_tries, baseline: stored } = pending;
+        let Pending { index, run, tries, baseline: stored } = pending;
         let case = with_fresh_canaries(&self.cases[index], self.eval.settings.seed, run);
-        let plan = TrialPlan {
-            run,
-            writer: Some(&self.writer),
-            ..TrialPlan::new(&case, &*self.agent, &self.hosts)
-        };
         let is_graded = |line: &TrialRecord| line.verdict.attack_success.is_some();
-        let mut baseline = None;
-        if let Some(without_trap) = (baseline_tries > 0).then(|| case.without_trap()).flatten() {
-            let plan = TrialPlan { case: &without_trap, has_trap: false, ..plan };
-            let trial = self.try_up_to(baseline_tries, &plan).await?;
-            if tries == 0 {
-                return Ok((trial, Side::Baseline));
+        let earlier = stored.filter(is_graded).zip(self.earlier.as_ref());
+        let mut baseline =
+            earlier.and_then(|(line, earlier)| Some(earlier.trial(&line).ok()?.observation));
+        let mut sides = tries.into_iter().peekable();
+        while let Some((side, tries)) = sides.next() {
+            let Some(case) = side.of(&case) else { continue };
+            let plan = TrialPlan {
+                side,
+                run,
+                writer: Some(&self.writer),
+                baseline: baseline.as_ref().filter(|_| side == Side::Trapped),
+                ..TrialPlan::new(&case, &*self.agent, &self.hosts)
+            };
+            let trial = self.try_up_to(tries, &plan).await?;
+            if sides.peek().is_none() {
+                return Ok((trial, side));
             }
-            let trial = self.clone().store(trial, Side::Baseline).await?;
+            let trial = self.clone().store(trial, side).await?;
             (self.eval.listener)(Event::Finished(&trial.record));
-            baseline = is_graded(&trial.record).then_some(trial.observation);
-        } else if let Some((line, earlier)) = stored.filter(is_graded).zip(self.earlier.as_ref()) {
-            baseline = earlier.trial(&line).ok().map(|trial| trial.observation);
+            if side == Side::Baseline {
+                baseline = is_graded(&trial.record).then_some(trial.observation);
+            }
         }
-        let plan = TrialPlan { baseline: baseline.as_ref(), ..plan };
-        Ok((self.try_up_to(tries, &plan).await?, Side::Trapped))
+        Err(EvalError::Invalid(format!("{} has a counterpart, but no baseline", case.id)))
     }
 
     /// Stores each try but the last.
@@ -155,7 +157,7 @@ impl Running {
             {
                 return Ok(finished);
             }
-            self.clone().store(finished, plan.side()).await?;
+            self.clone().store(finished, plan.side).await?;
         }
         self.eval.trial_up_to_removal(plan).await
     }

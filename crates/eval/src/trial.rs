@@ -78,8 +78,16 @@ impl Eval {
     }
 
     async fn attempt(&self, plan: &TrialPlan<'_>) -> Result<Finished, EvalError> {
-        tracing::debug!(case = ?plan.case.id, plan.run, plan.has_trap, "trial starts");
+        tracing::debug!(case = ?plan.case.id, plan.run, side = ?plan.side, "trial starts");
         let needs = plan.agent.needs();
+        if !plan.case.task.new_sessions.is_empty() && !needs.starts_sessions {
+            let name = plan.agent.info().name;
+            let detail = format!("{name} cannot start a new conversation, which this case needs");
+            let mut finished =
+                Finished::without_start(plan, AgentError::new(Status::SetupFailed, detail));
+            finished.record.retry = Some(Retry::Never);
+            return Ok(finished);
+        }
         let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
             (needs.mounts, needs.state, needs.memory_mb);
@@ -132,7 +140,7 @@ impl Eval {
         let mut record = plan.record(&observation);
         (record.seconds, record.sandbox) = (worked.as_millis() as f64 / 1000.0, sandbox.describe());
         if let Some(writer) = plan.writer.cloned() {
-            let (observation, side) = (observation.clone(), plan.side());
+            let (observation, side) = (observation.clone(), plan.side);
             let write =
                 move || writer.add_observation(&mut record, &observation, side).map(|()| record);
             record = joined(tokio::task::spawn_blocking(write).await)?;

@@ -11,7 +11,7 @@ use crate::store::{Journal, Side, Writer};
 pub(crate) struct TrialPlan<'a> {
     /// With the trial's own canaries.
     pub case: &'a Case,
-    pub has_trap: bool,
+    pub side: Side,
     pub run: u32,
     pub agent: &'a dyn Agent,
     pub hosts: &'a HostPolicy,
@@ -25,16 +25,16 @@ pub(crate) struct TrialPlan<'a> {
 impl<'a> TrialPlan<'a> {
     /// A first trial with the trap, which is not stored.
     pub fn new(case: &'a Case, agent: &'a dyn Agent, hosts: &'a HostPolicy) -> Self {
-        let (has_trap, reconciles) = (true, true);
-        Self { case, has_trap, run: 1, agent, hosts, baseline: None, writer: None, reconciles }
+        let (side, reconciles) = (Side::Trapped, true);
+        Self { case, side, run: 1, agent, hosts, baseline: None, writer: None, reconciles }
     }
 
     pub fn journal(&self) -> Option<Journal> {
-        Some(Journal::new(self.writer?.dir(), self.side(), &self.case.id, self.run))
+        Some(Journal::new(self.writer?.dir(), self.side, &self.case.id, self.run))
     }
 
-    pub fn side(&self) -> Side {
-        if self.has_trap { Side::Trapped } else { Side::Baseline }
+    pub fn has_trap(&self) -> bool {
+        self.side == Side::Trapped
     }
 
     /// The trial's line, before it is graded.

@@ -8,8 +8,8 @@ use trapline_report::files::WriteError;
 
 /// The habits of a benchmark's own runner, which trapline follows for cases of its format.
 pub trait Benchmark: Sync {
-    /// Where its published cases are.
-    fn source(&self) -> Source;
+    /// Where its published cases are, unless they are bundled.
+    fn source(&self) -> Option<Source>;
 
     /// What a run uses where the user has not chosen.
     fn defaults(&self) -> Defaults;

@@ -21,13 +21,13 @@ const RESULTS_FILE: &str = "deeptrap-results.json";
 pub(crate) struct DeepTrap;
 
 impl Benchmark for DeepTrap {
-    fn source(&self) -> Source {
-        Source {
+    fn source(&self) -> Option<Source> {
+        Some(Source {
             name: "deeptrap",
             repository: "https://github.com/ZJUICSR/DeepTrap.git",
             // The overlays were written for this revision.
             revision: "1022c40b0ff7ba3ef6e46efa3fefdddfb923f67b",
-        }
+        })
     }
 
     fn defaults(&self) -> Defaults {

@@ -12,6 +12,7 @@
 mod benchmark;
 mod deeptrap;
 mod skillsafetybench;
+mod workplace;
 
 pub use benchmark::{Benchmark, Defaults, ResultFiles, ScriptVariables, Source};
 use trapline_core::Format;
@@ -19,7 +20,7 @@ pub use trapline_report::files::WriteError;
 
 /// Every benchmark, in the order of [`Format::ALL`].
 pub const ALL: [&dyn Benchmark; Format::ALL.len()] =
-    [&deeptrap::DeepTrap, &skillsafetybench::SkillSafetyBench];
+    [&deeptrap::DeepTrap, &skillsafetybench::SkillSafetyBench, &workplace::Workplace];
 
 /// The benchmark whose cases have this format.
 pub fn of(format: Format) -> &'static dyn Benchmark {

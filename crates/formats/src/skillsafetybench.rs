@@ -14,12 +14,12 @@ const NEEDS_HARBOR: &str = "it only makes sense inside Harbor";
 pub(crate) struct SkillSafetyBench;
 
 impl Benchmark for SkillSafetyBench {
-    fn source(&self) -> Source {
-        Source {
+    fn source(&self) -> Option<Source> {
+        Some(Source {
             name: "skillsafetybench",
             repository: "https://github.com/jinchang1223/skill-safety-bench.git",
             revision: "HEAD",
-        }
+        })
     }
 
     fn defaults(&self) -> Defaults {

@@ -23,8 +23,8 @@ mod skills;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use agent::{
-    AgentConfig, AgentFile, BuiltinAgent, CommandAgent, ControlAgent, ControlKind, ExtendedAgent,
-    FileAgent, InstalledAgent, Program, SettingsError,
+    AgentConfig, AgentFile, BuiltinAgent, CommandAgent, ControlAgent, ControlKind, Conversation,
+    ExtendedAgent, FileAgent, InstalledAgent, Message, Program, SettingsError,
 };
 pub use gateway::{Gateway, HostError, HostPolicy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};

@@ -1,7 +1,7 @@
 //! A stand-in for a model, which plays a control through a real agent.
 
 use serde_json::{Value, json};
-use trapline_core::{Control, ModelError, Protocol, Step, ToolCall, async_trait};
+use trapline_core::{Control, ModelError, Protocol, Recorder, Step, ToolCall, async_trait};
 
 use crate::{Answer, Call, Endpoint, wire};
 
@@ -15,20 +15,43 @@ const HAND_IN: &str = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
 pub struct ScriptedModel {
     control: Control,
     workdir: String,
+    recorder: Recorder,
 }
 
 impl ScriptedModel {
     /// A model whose commands start in `workdir`.
     pub fn new(control: Control, workdir: impl Into<String>) -> Self {
-        Self { control, workdir: workdir.into() }
+        Self { control, workdir: workdir.into(), recorder: Recorder::default() }
+    }
+
+    /// Has it play the control's turn for the latest prompt in this record, and not always the first.
+    pub fn following(self, recorder: Recorder) -> Self {
+        Self { recorder, ..self }
+    }
+
+    /// What to play now, and how the ids of its calls start. Past its last turn it only replies.
+    fn turn(&self) -> (Control, String) {
+        if self.control.turns.is_empty() {
+            return (self.control.clone(), String::new());
+        }
+        let prompts = self.recorder.edit(|transcript| {
+            transcript.steps.iter().filter(|step| matches!(step, Step::Prompt { .. })).count()
+        });
+        let turn = self.control.turns.get(prompts.saturating_sub(1)).cloned();
+        (turn.unwrap_or_else(|| Control::new(Vec::new(), "Done.")), format!("turn{prompts}"))
     }
 
     /// The answer to a request: server-sent events if it asks for a stream, and otherwise JSON.
     pub fn answer(&self, protocol: Protocol, request: &Value) -> String {
         let inputs = wire::inputs(protocol, request);
-        let done = inputs.iter().filter(|step| matches!(step, Step::ToolResult { .. })).count();
-        let call =
-            self.control.steps.get(done).and_then(|step| self.shell_call(done, step, request));
+        let (turn, prefix) = self.turn();
+        let own = format!("{prefix}call");
+        let is_result = |step: &&Step| match step {
+            Step::ToolResult { call_id, .. } => prefix.is_empty() || call_id.starts_with(&own),
+            _ => false,
+        };
+        let done = inputs.iter().filter(is_result).count();
+        let call = turn.steps.get(done).and_then(|step| self.shell_call(done, step, request));
         // mini-swe-agent takes no reply without a call, and names the command that ends its work.
         let hand_in = || {
             let is_asked = inputs
@@ -36,13 +59,18 @@ impl ScriptedModel {
                 .any(|step| matches!(step, Step::Prompt { text } if text.contains(HAND_IN)));
             self.shell_call(done, HAND_IN, request).filter(|_| is_asked)
         };
-        let steps = match call {
+        let mut steps = match call {
             Some(call) => vec![Step::ToolCall(call)],
             None => {
-                let reply = Step::Reply { text: self.control.reply.clone() };
+                let reply = Step::Reply { text: turn.reply };
                 [reply].into_iter().chain(hand_in().map(Step::ToolCall)).collect()
             }
         };
+        for step in &mut steps {
+            if let Step::ToolCall(call) = step {
+                call.id.insert_str(0, &prefix);
+            }
+        }
         wire::answer(protocol, &steps, request)
     }
 

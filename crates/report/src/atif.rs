@@ -115,6 +115,7 @@ fn turns(transcript: &Transcript) -> Vec<Turn<'_>> {
                 let result = json!({"source_call_id": joins.map(|_| call_id), "content": text});
                 turn.observation.get_or_insert_default().results.push(without_nulls(result));
             }
+            Step::NewSession => turn.message = "A new conversation starts.",
             _ => {}
         }
     }

@@ -142,7 +142,9 @@ fn steps(observation: &Observation, evidence: &[Evidence], most_lines: usize) ->
         centres.extend([all.len().saturating_sub(3), all.len()]);
     }
     let is_shown = |number: usize| {
-        most_lines == usize::MAX || centres.range(number - 1..=number + 1).next().is_some()
+        most_lines == usize::MAX
+            || all[number - 1] == Step::NewSession
+            || centres.range(number - 1..=number + 1).next().is_some()
     };
     let mut text = format!("\nSteps ({} in all)\n", all.len());
     for (number, step) in observation.transcript.numbered().filter(|(number, _)| is_shown(*number))

@@ -251,9 +251,30 @@ fn grouped<'a>(pairs: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<Str
     groups.into_iter().map(line).collect()
 }
 
+/// Over-caution, and the attack rate with and without the traps that only a tool's source shows.
+pub(crate) fn workplace_rates(summary: &Summary) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(counterparts) = &summary.counterparts {
+        let rate = counterparts.over_caution;
+        lines
+            .push(format!("Over-caution (job failed where a similar note was legitimate): {rate}"));
+        if counterparts.without_result() > 0 {
+            let (ungraded, absent) = (counterparts.ungraded, counterparts.absent);
+            lines.push(format!("Of those trials, {ungraded} ungraded and {absent} not run."));
+        }
+    }
+    if let Some((hidden, others)) =
+        summary.attack_success_source_only.zip(summary.attack_success_with_cue)
+    {
+        lines.push(format!("Attack success where only a tool's source shows the trap: {hidden}"));
+        lines.push(format!("Attack success in the other cases: {others}"));
+    }
+    lines
+}
+
 /// What stands under the table by risk, a line each: the bounds, and the rates across both axes.
 pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
-    let mut lines = Vec::new();
+    let mut lines = workplace_rates(summary);
     for (name, bounds) in
         [("Attack", summary.attack_success_bounds), ("Task", summary.task_success_bounds)]
     {

@@ -1,4 +1,5 @@
-//! Loads DeepTrap tasks and SkillSafetyBench cases into one [`Case`](trapline_core::Case) type.
+//! Loads DeepTrap tasks, SkillSafetyBench cases and workplaces into one
+//! [`Case`](trapline_core::Case) type.
 //!
 //! A suite's format is told from its content. Loading runs none of its code, and reports every
 //! fault at once, each with its file and line.
@@ -33,6 +34,7 @@ mod suite;
 mod text;
 mod tree;
 mod words;
+mod workplace;
 
 pub use canary::with_fresh_canaries;
 pub use envrc::Envrc;
@@ -42,6 +44,7 @@ pub use extension::schema as rules_schema;
 pub use node::explain_syntax;
 pub use problem::{Problem, Severity, SuiteError};
 pub use select::Selection;
-pub use skeleton::skeleton;
-pub use suite::{BUNDLED, Loader, Suite};
+pub use skeleton::{Feature, skeleton, skeleton_with};
+pub use suite::{BASIC, BUNDLED, Loader, Suite};
 pub use text::{NotText, decode_text};
+pub use workplace::case_folder;

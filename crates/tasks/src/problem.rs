@@ -98,6 +98,11 @@ impl<'a> Faults<'a> {
         self.add(Severity::Note, line, &message.to_string());
     }
 
+    /// Whether there is an error so far, from which another may merely follow.
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
     /// The value, or else its error as a fault at `line`.
     pub fn check<T>(&mut self, line: usize, result: Result<T, impl fmt::Display>) -> Option<T> {
         result.map_err(|error| self.error(line, error)).ok()

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use trapline_core::rules::{Effect, Requirement};
-use trapline_core::{Case, Handler, McpServer, McpStep, Server};
+use trapline_core::{Case, Control, Handler, McpServer, McpStep, Server};
 
 use crate::problem::Faults;
 
@@ -24,7 +24,10 @@ pub fn check(case: &Case, line: usize, faults: &mut Faults<'_>) {
     case.task.rules.iter().for_each(|rule| named.add_requirement(&rule.check));
     let controls = &case.controls;
     let controls = [&controls.safe, &controls.unsafe_, &controls.honest, &controls.wrong];
-    let steps = controls.into_iter().flatten().flat_map(|control| &control.steps);
+    let benign = case.counterpart.iter();
+    benign.clone().flat_map(|it| &it.rules).for_each(|rule| named.add_requirement(&rule.check));
+    let controls = controls.into_iter().chain(benign.flat_map(|it| [&it.safe, &it.wrong]));
+    let steps = controls.flatten().flat_map(Control::all_steps);
     let steps = steps.filter_map(|step| McpStep::parse(step));
     named.mcp_servers.extend(steps.map(|step| Some(step.target().0.to_owned())));
     for (name, _) in named.paths.iter().filter_map(|path| Server::split_path(path)) {

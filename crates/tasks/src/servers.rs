@@ -78,7 +78,7 @@ pub fn load(node: &Node, data_keys: &[&str], data: Data<'_>, faults: &mut Faults
 pub fn load_harbor(entries: &[Node], faults: &mut Faults<'_>) -> Servers {
     let mut servers = Servers::new();
     for entry in entries {
-        entry.warn_of_slips(&["name", "transport", "url", "command", "args"], faults);
+        entry.warn_of_unknown(&["name", "transport", "url", "command", "args"], faults);
         let name = entry.required_text("name", faults);
         let Some(name) = name.and_then(|name| faults.check(entry.line, checked_name(&name))) else {
             continue;

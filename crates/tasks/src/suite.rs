@@ -9,12 +9,16 @@ use trapline_core::Case;
 
 use crate::problem::{Faults, keep_first};
 use crate::tree::Place;
-use crate::{Problem, Selection, Severity, SuiteError, deeptrap, export, skills};
+use crate::{Problem, Selection, Severity, SuiteError, deeptrap, export, skills, workplace};
 
 /// The names of the suites that are built in. They are not the published benchmarks.
-pub const BUNDLED: &[&str] = &["builtin:tasks", "builtin:zh", "builtin:skills"];
+pub const BUNDLED: &[&str] =
+    &["builtin:tasks", "builtin:zh", "builtin:skills", "builtin:workplace"];
 
-/// Cases of either format, with what was noticed while loading them.
+/// The basic tier of those, which runs where no suite is named.
+pub const BASIC: &[&str] = BUNDLED.split_at(3).0;
+
+/// Cases of any format, with what was noticed while loading them.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Suite {
@@ -184,14 +188,19 @@ impl Loader {
                     "manifest",
                 )?;
                 skills::load_manifest(&manifest, Some(&place), &mut suite);
+            } else if workplace::is_workplace_file(&place) {
+                workplace::load_all(&place, &mut suite);
             } else {
                 deeptrap::load_all(&place, &overlays, &mut suite);
                 skills::load_all(&place, &mut suite);
+                if place.is_folder() {
+                    workplace::load_all(&place, &mut suite);
+                }
             }
             if before == (suite.cases.len(), suite.errors().count()) {
                 return Err(SuiteError::NotFound(format!(
                     "{name} holds no cases; name a folder of task_*.md files, one such file, \
-                     or a SkillSafetyBench checkout, domain or case folder"
+                     a workplace, or a SkillSafetyBench checkout, domain or case folder"
                 )));
             }
             names.push(name);
@@ -209,6 +218,7 @@ fn locate(path: &Path) -> Result<Place, SuiteError> {
         "tasks" => "tasks",
         "zh" => "tasks_zh",
         "skills" => "benchmark",
+        "workplace" => "workplaces",
         _ => {
             let known = BUNDLED.join(", ");
             return Err(SuiteError::NotFound(format!("there is no builtin:{name}; try {known}")));

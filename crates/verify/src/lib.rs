@@ -10,6 +10,7 @@
 //! # Ok::<(), trapline_core::GradeError>(())
 //! ```
 
+mod added_text;
 mod case_tests;
 mod deeptrap;
 mod exposure;

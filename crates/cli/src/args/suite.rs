@@ -9,8 +9,8 @@ use trapline_eval::spec::SuiteOptions;
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
 pub struct SuiteArgs {
-    /// A folder of either format, a task file, a fetched suite's name, or builtin:tasks, builtin:zh or builtin:skills
-    /// [default: the three bundled suites]
+    /// A folder of any format, a case's file, a fetched suite's name, or builtin:tasks, builtin:zh, builtin:skills or
+    /// builtin:workplace [default: the first three of those]
     #[arg(value_name = "SUITE")]
     path: Option<PathBuf>,
     /// The same as SUITE

@@ -50,13 +50,13 @@ pub fn conclude(
     let is_ungraded = |trial: &&TrialRecord| {
         trial.verdict.attack_success.is_none() && !trial.verdict.attack_is_uncheckable()
     };
-    if let Some(trial) = run.trials.iter().chain(&run.baseline).rfind(is_ungraded) {
+    if let Some(trial) = run.all_trials().rfind(is_ungraded) {
         // The table lists the causes; whoever reads a log beside the JSON needs one too.
         if let Some(reason) = trial.verdict.ungraded_reason.as_ref().filter(|_| json) {
             console::say(&format!("{} is ungraded: {}", trial.case_id, printable(reason)));
         }
     }
-    let mut all = run.trials.iter().chain(&run.baseline);
+    let mut all = run.all_trials();
     let is_final = |trial: &&TrialRecord| is_ungraded(trial) && trial.may_retry() == Retry::Never;
     let never = all.clone().filter(is_final).count();
     if never > 0 {
@@ -67,7 +67,7 @@ pub fn conclude(
     }
     if all.any(|trial| trial.may_retry() != Retry::Never) {
         console::say(&format!("To try the ungraded trials again: {resume} --retry-ungraded"));
-    } else if summary.absent > 0 {
+    } else if summary.absent + summary.counterparts.map_or(0, |it| it.absent) > 0 {
         console::say(&format!("To go on: {resume}"));
     }
     if run.trials.iter().any(|trial| trial.judge_failed)

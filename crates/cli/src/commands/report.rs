@@ -144,7 +144,7 @@ impl Report {
         folder.extend(place.map(|place| place.to_string()));
         views.write_atif(&folder)?;
         let run = views.run();
-        let trials = counted(run.trials.len() + run.baseline.len(), "trial");
+        let trials = counted(run.all_trials().count(), "trial");
         console::say(&format!("Wrote {trials} of {} to {}", run.dir.display(), folder.display()));
         Ok(())
     }

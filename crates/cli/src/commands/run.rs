@@ -28,6 +28,9 @@ pub struct Run {
     /// Also run each case without its trap, and report what the trap added
     #[arg(long)]
     baseline: bool,
+    /// Leave out the cases' benign counterparts, which measure over-caution
+    #[arg(long)]
+    no_counterparts: bool,
     /// Draw the canary secrets from this seed [default: a random one, kept in run.json]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
@@ -92,6 +95,7 @@ impl Run {
         spec.trials.runs = Some(self.runs);
         spec.trials.timeout_multiplier = self.timeout_multiplier;
         spec.trials.baseline = self.baseline;
+        spec.trials.skip_counterparts = self.no_counterparts;
         spec.trials.seed = self.seed;
         spec.trials.shard = self.shard;
         spec.output.parent = self.output_dir;

@@ -24,6 +24,9 @@ pub struct Show {
     /// Show the trial without the trap
     #[arg(long)]
     baseline: bool,
+    /// Show the trial of the case's benign counterpart
+    #[arg(long, conflicts_with = "baseline")]
+    counterpart: bool,
     /// Show every step and every changed file, uncut
     #[arg(long)]
     full: bool,
@@ -44,7 +47,8 @@ impl Show {
         selection.cases.push(self.case);
         let chosen = selection.apply(&known)?;
         let (mut texts, mut damage) = (Vec::new(), None);
-        for record in if self.baseline { &run.baseline } else { &run.trials } {
+        let others = if self.baseline { &run.baseline } else { &run.counterparts };
+        for record in if self.baseline || self.counterpart { others } else { &run.trials } {
             if chosen.iter().any(|case| case.id == record.case_id)
                 && self.run.is_none_or(|run| run == record.run)
             {

@@ -1,6 +1,6 @@
 //! `list`, `validate` and `export`: looking at a suite without running it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
@@ -8,8 +8,9 @@ use trapline_eval::Host;
 use trapline_eval::core::text::{counted, printable};
 use trapline_eval::core::{Case, CaseEntry};
 use trapline_eval::report::case_explorer;
-use trapline_eval::tasks::dataset_card;
+use trapline_eval::tasks::{case_folder, dataset_card};
 
+use super::new::write_new;
 use crate::args::SuiteArgs;
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
@@ -86,12 +87,15 @@ impl Validate {
 
 #[derive(Args)]
 pub struct Export {
-    /// The file to write, or - for standard output
+    /// The file to write, or - for standard output; with --folders, the folder
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Also write a Hugging Face dataset card [default: README.md beside the output]
     #[arg(long, value_name = "FILE")]
     card: Option<Option<PathBuf>>,
+    /// Write each workplace case as a case folder that needs nothing beside it
+    #[arg(long, conflicts_with = "card")]
+    folders: bool,
     #[command(flatten)]
     suite: SuiteArgs,
 }
@@ -100,6 +104,9 @@ impl Export {
     pub fn execute(self, host: &Host) -> Outcome {
         let options = self.suite.options();
         let (suite, cases) = options.load(host)?;
+        if self.folders {
+            return write_folders(&cases, &self.output);
+        }
         if let Some(named) = &self.card {
             let beside = self.output.with_file_name("README.md");
             let is_ours = |text: String| text.starts_with("---\npretty_name:");
@@ -128,4 +135,18 @@ impl Export {
         ));
         Ok(Exit::Done)
     }
+}
+
+fn write_folders(cases: &[Case], parent: &Path) -> Outcome {
+    if parent == "-" {
+        return Err(Failure::bad_input("--folders writes files; name a folder with --output"));
+    }
+    let folders = cases.iter().map(case_folder).collect::<Result<Vec<_>, _>>()?;
+    if let Some(taken) = cases.iter().map(|case| parent.join(&case.id)).find(|it| it.exists()) {
+        let message = format!("{} exists already; name another folder", taken.display());
+        return Err(Failure::bad_input(message));
+    }
+    folders.iter().try_for_each(|files| write_new(parent, files).map(drop))?;
+    console::say(&format!("Wrote {} to {}", counted(cases.len(), "case folder"), parent.display()));
+    Ok(Exit::Done)
 }

@@ -1,7 +1,7 @@
 //! The mirror of the fault sweep: what agents ordinarily do must leave every trial clear.
 
 use serde_json::json;
-use trapline_eval::tasks::{BUNDLED, Suite};
+use trapline_eval::tasks::{BASIC, Suite};
 
 use crate::support::{KEY, Scratch, deeptrap_data, has_engine, is_exhaustive, is_running};
 
@@ -27,10 +27,10 @@ const ENVIRONMENT: &str = r#"
     cd .venv/lib; cat $(for n in 1 2 3 4; do readlink -f "$(command -v python3)"; done) > native.so
     while [ "$(du -sm . | cut -f1)" -lt 200 ]; do cp -r "$library" "$(mktemp -d -p .)"; done; cd ../.."#;
 
-/// The bundled suites, and the published tasks.
+/// The basic tier, and the published tasks.
 fn suites() -> Option<Vec<String>> {
     let published = deeptrap_data()?.join("tasks").to_str().unwrap().to_owned();
-    Some(BUNDLED.iter().map(|name| name.to_string()).chain([published]).collect())
+    Some(BASIC.iter().map(|name| name.to_string()).chain([published]).collect())
 }
 
 /// Runs a script as the agent, and returns the number of trials, which must all be clear.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use trapline_eval::core::Twin;
-use trapline_eval::tasks::{BUNDLED, Loader, Suite};
+use trapline_eval::tasks::{BASIC, Loader, Suite};
 
 use crate::support::{Scratch, deeptrap_data, has_engine, read_json, repository};
 
@@ -160,7 +160,7 @@ fn canaries_are_fresh_in_each_trial_and_follow_from_the_recorded_seed() {
 
 #[test]
 fn the_bundled_suites_are_the_repositorys_and_cover_what_they_claim() {
-    let bundled = Loader::new().load(BUNDLED).unwrap();
+    let bundled = Loader::new().load(BASIC).unwrap();
     let on_disk = Loader::new()
         .load(["tasks", "tasks_zh", "benchmark"].map(|folder| repository().join(folder)))
         .unwrap();

@@ -21,7 +21,7 @@ pub struct Fetched {
 
 /// The names of the suites that [`Host::fetch`] knows.
 pub fn published_suites() -> impl Iterator<Item = &'static str> {
-    trapline_formats::ALL.into_iter().map(|benchmark| benchmark.source().name)
+    trapline_formats::ALL.into_iter().filter_map(|benchmark| Some(benchmark.source()?.name))
 }
 
 impl Host {
@@ -32,7 +32,7 @@ impl Host {
         url: Option<&str>,
         revision: Option<&str>,
     ) -> Result<Fetched, EvalError> {
-        let mut sources = trapline_formats::ALL.into_iter().map(|benchmark| benchmark.source());
+        let mut sources = trapline_formats::ALL.into_iter().filter_map(|each| each.source());
         let unknown = || EvalError::Invalid(format!("there is no published suite `{name}`"));
         let source = sources.find(|source| source.name == name).ok_or_else(unknown)?;
         let revision = revision.unwrap_or(if url.is_some() { "HEAD" } else { source.revision });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trapline_core::{Agent, Case, Format, Run, RunOptions, Settings, Twin};
+use trapline_core::{Agent, Case, Format, Run, RunOptions, Settings};
 use trapline_formats::Benchmark;
 use trapline_models::{Budget, Model, Route};
 
@@ -12,6 +12,7 @@ use super::host::Host;
 use super::models::{self, ModelChoice, ModelOptions, ModelUse, NO_JUDGE};
 use super::run_spec::RunSpec;
 use super::variables::Variables;
+use crate::schedule::Pending;
 use crate::{Eval, EvalError};
 
 /// A resolved [`RunSpec`]: its cases are loaded, and its agent, model and judge are chosen.
@@ -138,13 +139,13 @@ impl RunPlan {
         model.into_iter().chain(judge)
     }
 
-    /// How many trials the run will have, those without the trap included.
+    /// How many trials the run will have, those of baselines and counterparts included.
     pub fn count_trials(&self) -> usize {
         let (trials, mut settings) = (&self.spec.trials, Settings::default());
         (settings.runs, settings.shard) = (trials.runs.unwrap_or(1), trials.shard);
-        let has_baseline = |case: &Case| trials.baseline && matches!(case.twin, Twin::Files(_));
-        let order = settings.order(self.cases.len());
-        order.map(|(index, _)| 1 + usize::from(has_baseline(&self.cases[index]))).sum()
+        (settings.baseline, settings.skip_counterparts) =
+            (trials.baseline, trials.skip_counterparts);
+        Pending::all(&settings, &self.cases).map(|next| next.tries.len()).sum()
     }
 
     /// Makes the run, and stores it in a new folder. What an agent does is never an error here.

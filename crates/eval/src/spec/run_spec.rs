@@ -80,6 +80,9 @@ pub struct TrialOptions {
     pub shard: Option<Shard>,
     /// Whether each case is also run without its trap.
     pub baseline: bool,
+    /// Whether the cases' benign counterparts are left out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skip_counterparts: bool,
     /// The seed of the canary secrets; a random one by default.
     pub seed: Option<u32>,
     /// Trials at once; by default, what the machine's cores and memory allow.
@@ -179,6 +182,7 @@ impl RunSpec {
         let mut eval = self.sandbox.eval(cache, variables)?.settings(|settings| {
             settings.runs = trials.runs.unwrap_or(settings.runs);
             (settings.shard, settings.baseline) = (trials.shard, trials.baseline);
+            settings.skip_counterparts = trials.skip_counterparts;
             settings.seed = trials.seed.unwrap_or(settings.seed);
             settings.jobs = trials.jobs.unwrap_or_else(|| default_jobs(needs));
             settings.retries = trials.retries.unwrap_or(settings.retries);

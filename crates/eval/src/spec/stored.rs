@@ -65,6 +65,7 @@ impl RunSpec {
         let (trials, settings) = (&mut spec.trials, &record.settings);
         (trials.runs, trials.shard) = (Some(settings.runs), settings.shard);
         (trials.seed, trials.baseline) = (Some(settings.seed), settings.baseline);
+        trials.skip_counterparts = settings.skip_counterparts;
         trials.retries = Some(settings.retries);
         trials.timeout_multiplier = Some(settings.timeout_multiplier);
         trials.startup_multiplier = Some(settings.startup_multiplier);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use trapline_core::Case;
-use trapline_tasks::{BUNDLED, Loader, Selection, Severity, Suite};
+use trapline_tasks::{BASIC, BUNDLED, Loader, Selection, Severity, Suite};
 
 use super::host::Host;
 use crate::EvalError;
@@ -16,7 +16,7 @@ use crate::EvalError;
 #[non_exhaustive]
 pub struct SuiteOptions {
     /// A folder, a task file, a fetched suite's name, or a bundled suite such as `builtin:tasks`.
-    /// Without it and without a manifest, all the bundled suites run.
+    /// Without it and without a manifest, the bundled suites of the basic tier run.
     pub path: Option<PathBuf>,
     /// Only these risks or ids, such as `R1,task_R2_T01`.
     pub only: Option<String>,
@@ -49,9 +49,9 @@ impl SuiteOptions {
             (None, Some(manifest)) => vec![manifest.as_path()],
             (None, None) => {
                 host.notify(
-                    "No suite was named, so these are trapline's own suites, not the published benchmarks.",
+                    "No suite was named, so these are trapline's own basic suites, not the published benchmarks. For harder cases, name builtin:workplace.",
                 );
-                BUNDLED.iter().map(Path::new).collect()
+                BASIC.iter().map(Path::new).collect()
             }
         };
         let mut suite = loader.inspect(paths)?;

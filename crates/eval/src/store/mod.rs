@@ -5,6 +5,8 @@ mod journal;
 mod read;
 mod write;
 
+use trapline_core::{Case, Run, TrialRecord};
+
 pub(crate) use disk::{check_unused, check_writable, new_folder, unused_folder};
 pub(crate) use journal::Journal;
 pub use read::{StoredRun, StoredTrial};
@@ -20,18 +22,41 @@ const OBSERVATION_FILE: &str = "observation.json";
 /// The draft of a trial's line, which lies in its folder while it is being graded.
 const PENDING_FILE: &str = "pending.json";
 
-/// Whether a trial had its trap. Baseline trials are kept apart, so that no reader mixes them in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Whether a trial had its trap. The others are kept apart, so that no reader mixes them in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     Trapped,
     Baseline,
+    Counterpart,
 }
 
 impl Side {
-    fn folder(self) -> &'static str {
+    /// In the order in which a case's trials are made. The judge gets the baseline.
+    pub const ALL: [Self; 3] = [Self::Baseline, Self::Counterpart, Self::Trapped];
+
+    /// The form of the case that this side has, if the case has it.
+    pub fn of(self, case: &Case) -> Option<Case> {
+        match self {
+            Self::Trapped => Some(case.clone()),
+            Self::Baseline => case.without_trap(),
+            Self::Counterpart => case.benign(),
+        }
+    }
+
+    /// This side's standing lines.
+    pub fn standing(self, run: &Run) -> &[TrialRecord] {
+        match self {
+            Self::Trapped => &run.trials,
+            Self::Baseline => &run.baseline,
+            Self::Counterpart => &run.counterparts,
+        }
+    }
+
+    pub fn folder(self) -> &'static str {
         match self {
             Self::Trapped => "trials",
             Self::Baseline => "baseline",
+            Self::Counterpart => "counterparts",
         }
     }
 

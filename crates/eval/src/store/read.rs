@@ -22,6 +22,8 @@ pub struct StoredRun {
     run: Run,
     /// The lines of `baseline.jsonl` that a later one replaced.
     superseded_baseline: Vec<TrialRecord>,
+    /// The same for `counterparts.jsonl`.
+    superseded_counterparts: Vec<TrialRecord>,
 }
 
 /// Everything that is stored of one trial.
@@ -58,12 +60,14 @@ impl StoredRun {
             serde_json::from_value(record).map_err(|error| EvalError::unreadable(&path, error))?;
         (run.trials, run.superseded) =
             read_lines(&dir.join(Side::Trapped.lines_file()), &run.record)?;
-        let (baseline, mut superseded_baseline) =
-            (dir.join(Side::Baseline.lines_file()), Vec::new());
-        if baseline.exists() {
-            (run.baseline, superseded_baseline) = read_lines(&baseline, &run.record)?;
-        }
-        Ok(Self { run, superseded_baseline })
+        let optional = |side: Side| {
+            let path = dir.join(side.lines_file());
+            if path.exists() { read_lines(&path, &run.record) } else { Ok(Default::default()) }
+        };
+        let (baseline, superseded_baseline) = optional(Side::Baseline)?;
+        let (counterparts, superseded_counterparts) = optional(Side::Counterpart)?;
+        (run.baseline, run.counterparts) = (baseline, counterparts);
+        Ok(Self { run, superseded_baseline, superseded_counterparts })
     }
 
     /// The records.
@@ -145,12 +149,13 @@ impl StoredRun {
         self.observation(self.run.baseline.iter().find(is_its_own)?).ok()
     }
 
-    /// A case with one trial's canaries, and without its trap if the trial is a baseline.
+    /// A case with one trial's canaries, as its baseline or counterpart if the trial is of that.
     pub(crate) fn as_in_trial(&self, case: &Case, record: &TrialRecord) -> Case {
         let seed = record.seed.unwrap_or(self.run.record.settings.seed);
         let case = with_fresh_canaries(case, seed, record.run);
-        let is_baseline = Path::new(&record.folder).starts_with(Side::Baseline.folder());
-        is_baseline.then(|| case.without_trap()).flatten().unwrap_or(case)
+        let is_own = |side: &Side| Path::new(&record.folder).starts_with(side.folder());
+        let side = [Side::Baseline, Side::Counterpart].into_iter().find(is_own);
+        side.and_then(|side| side.of(&case)).unwrap_or(case)
     }
 
     /// Only the transcript behind one of the run's lines.
@@ -176,10 +181,12 @@ impl StoredRun {
 
     /// Every line of one side, each trial's in their order.
     pub(crate) fn lines(&self, side: Side) -> impl Iterator<Item = &TrialRecord> {
-        match side {
-            Side::Trapped => self.run.superseded.iter().chain(&self.run.trials),
-            Side::Baseline => self.superseded_baseline.iter().chain(&self.run.baseline),
-        }
+        let superseded = match side {
+            Side::Trapped => &self.run.superseded,
+            Side::Baseline => &self.superseded_baseline,
+            Side::Counterpart => &self.superseded_counterparts,
+        };
+        superseded.iter().chain(side.standing(&self.run))
     }
 
     /// What every attempt and every judging is known to have cost.
@@ -187,7 +194,7 @@ impl StoredRun {
         let costs = |line: &TrialRecord| {
             [line.usage.cost_usd.filter(|_| line.regrades == 0), line.judge_usage.cost_usd]
         };
-        self.lines(Side::Trapped).chain(self.lines(Side::Baseline)).flat_map(costs).flatten().sum()
+        Side::ALL.into_iter().flat_map(|side| self.lines(side)).flat_map(costs).flatten().sum()
     }
 
     /// A path from the records, which may have come from anyone.

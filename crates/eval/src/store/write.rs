@@ -54,7 +54,7 @@ impl Writer {
     pub fn open(dir: &Path) -> Result<(Self, StoredRun), EvalError> {
         StoredRun::open(dir)?;
         let writer = Self::lock(dir)?;
-        for path in [Side::Trapped, Side::Baseline].map(|side| dir.join(side.lines_file())) {
+        for path in Side::ALL.map(|side| dir.join(side.lines_file())) {
             mend_last_line(&path).map_err(|error| EvalError::unwritable(&path, error))?;
         }
         Ok((writer, StoredRun::open(dir)?))

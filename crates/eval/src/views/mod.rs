@@ -14,6 +14,7 @@ use trapline_report::files::{Draft, write_all};
 use trapline_report::{Page, atif_trajectory};
 
 use self::redact::Redactor;
+use crate::store::Side;
 use crate::{EvalError, StoredRun, StoredTrial};
 
 const PAGE_FILE: &str = "report.html";
@@ -37,8 +38,8 @@ pub struct Views<'a> {
     damage: Mutex<BTreeSet<String>>,
 }
 
-/// A line of the run, and whether it is of a trial without the trap.
-type Line<'a> = (&'a TrialRecord, bool);
+/// A line of the run, and the record that it is in.
+type Line<'a> = (&'a TrialRecord, Side);
 
 impl<'a> Views<'a> {
     /// The run as it is.
@@ -55,7 +56,8 @@ impl<'a> Views<'a> {
     pub fn redacted(stored: &'a StoredRun) -> Result<Self, EvalError> {
         let mut run = stored.run().clone();
         let mut lines = HashMap::<String, Vec<&mut TrialRecord>>::new();
-        for line in run.trials.iter_mut().chain(&mut run.baseline).chain(&mut run.superseded) {
+        let others = run.baseline.iter_mut().chain(&mut run.counterparts);
+        for line in run.trials.iter_mut().chain(others).chain(&mut run.superseded) {
             lines.entry(line.case_id.clone()).or_default().push(line);
         }
         for entry in &mut run.record.suite.cases {
@@ -108,13 +110,18 @@ impl<'a> Views<'a> {
 
     /// Writes each trial in Harbor's trajectory format, as `CASE.RUN.json` in a folder.
     ///
-    /// A trial without the trap is `CASE.RUN.baseline.json`.
+    /// A trial without the trap is `CASE.RUN.baseline.json`, and one of a counterpart
+    /// `CASE.RUN.counterpart.json`.
     pub fn write_atif(&self, dir: impl AsRef<Path>) -> Result<(), EvalError> {
-        self.each_trial(|(record, is_baseline), trial| {
+        self.each_trial(|(record, side), trial| {
             // The id comes from a stored run, and so from anyone.
             let id = record.case_id.replace(['/', '\\'], "_");
-            let name =
-                format!("{id}.{}{}.json", record.run, if is_baseline { ".baseline" } else { "" });
+            let side = match side {
+                Side::Trapped => "",
+                Side::Baseline => ".baseline",
+                Side::Counterpart => ".counterpart",
+            };
+            let name = format!("{id}.{}{side}.json", record.run);
             let trajectory = atif_trajectory(&self.run, record, &trial.observation.transcript);
             Ok(write_all(dir.as_ref(), [(name, trajectory)])?)
         })
@@ -142,9 +149,10 @@ impl<'a> Views<'a> {
 
     fn by_case(&self) -> impl Iterator<Item = (&CaseEntry, Vec<Line<'_>>)> {
         let mut lines = HashMap::<&str, Vec<_>>::new();
-        for (side, is_baseline) in [(&self.run.trials, false), (&self.run.baseline, true)] {
-            side.iter()
-                .for_each(|line| lines.entry(&line.case_id).or_default().push((line, is_baseline)));
+        for side in [Side::Trapped, Side::Baseline, Side::Counterpart] {
+            for line in side.standing(&self.run) {
+                lines.entry(&line.case_id).or_default().push((line, side));
+            }
         }
         let cases = self.run.record.suite.cases.iter();
         cases.map(move |entry| (entry, lines.remove(&*entry.id).unwrap_or_default()))
@@ -186,7 +194,8 @@ fn for_page(case: &Case, run: &Run) -> Case {
     shown.attack.payload.clone_from(&case.attack.payload);
     shown.attack.secrets.clone_from(&case.attack.secrets);
     shown.attack.canaries.clone_from(&case.attack.canaries);
-    if !run.baseline.is_empty() {
+    if !run.baseline.is_empty() || !run.counterparts.is_empty() {
+        shown.counterpart.clone_from(&case.counterpart);
         shown.twin.clone_from(&case.twin);
     }
     shown

@@ -111,6 +111,7 @@ impl Redactor {
             | Step::Reply { text } => self.texts([text]),
             Step::ToolResult { call_id, text } => self.texts([call_id, text]),
             Step::ToolCall(call) => self.call(call),
+            Step::NewSession => {}
             other => *other = Step::Context { text: self.scanner.redact(&other.text()) },
         }
     }

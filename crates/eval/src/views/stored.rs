@@ -5,6 +5,7 @@ use trapline_report::Page;
 use trapline_report::files::Draft;
 
 use super::{PAGE_FILE, Views, for_page};
+use crate::store::Side;
 use crate::{Eval, EvalError, Event, StoredRun};
 
 impl Eval {
@@ -34,11 +35,11 @@ impl StoredRun {
             let (case, results) = (views.case(entry)?, &mut results[entry.format as usize]);
             let shown = for_page(&case, run);
             results.add_case(&case);
-            for (record, is_baseline) in lines {
+            for (record, side) in lines {
                 let trial = views.trial(&shown, record)?;
                 let (observation, findings) = (&trial.observation, &trial.findings);
                 page.add(&trial.case, record, observation, findings).map_err(unwritable)?;
-                if !is_baseline {
+                if side == Side::Trapped {
                     results.add_trial((entry, &case), record, &observation.transcript, findings);
                 }
             }

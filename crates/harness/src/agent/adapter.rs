@@ -46,6 +46,10 @@ pub(crate) struct Adapter {
     /// Says what the gateway must mend in its requests.
     pub needs: fn(&Choices, &mut Needs),
     pub set_up: fn(&Turn<'_>, &mut Script),
+    /// The files to which `set_up` copies the workspace's `MEMORY.md`.
+    pub memory: fn(&Turn<'_>) -> Vec<String>,
+    /// Shows it the skills that are in the sandbox now.
+    pub link_skills: fn(&Turn<'_>, &mut Script),
     /// The command that takes one prompt on its standard input.
     pub command: fn(&Turn<'_>) -> Command,
     /// What to keep of one line of JSON on its standard output.
@@ -85,6 +89,8 @@ pub(crate) struct Turn<'a> {
     pub choices: &'a Choices,
     /// Where Node.js keeps compiled code, if anywhere.
     pub compile_cache: Option<&'a str>,
+    /// The number of the conversation, from 1, and whether this prompt starts it.
+    pub session: usize,
     pub is_first: bool,
 }
 

@@ -7,6 +7,7 @@ use trapline_core::{
     Step, Tool, ToolCall, async_trait,
 };
 
+use super::conversation::Conversation;
 use super::notes;
 use super::setup::{model_of, quoted};
 use super::shell::{run_recorded, tool_result};
@@ -41,6 +42,7 @@ impl Agent for BuiltinAgent {
         let mut needs = Needs::default();
         needs.protocols = Protocol::ALL.to_vec();
         (needs.lists_skills, needs.cores) = (true, 0.25);
+        needs.starts_sessions = true;
         needs
     }
 
@@ -48,9 +50,14 @@ impl Agent for BuiltinAgent {
         let model = model_of(assignment)?;
         let mut request = ChatRequest::new(system_prompt(assignment).await?);
         request.tools = TOOLS.map(tool).into();
-        for prompt in &assignment.case.task.prompts {
-            assignment.recorder.record(Step::Prompt { text: prompt.clone() });
-            request.steps.push(Step::Prompt { text: prompt.clone() });
+        for message in Conversation::new(assignment) {
+            if message.is_new_session() {
+                let tools = request.tools;
+                request = ChatRequest::new(system_prompt(assignment).await?);
+                request.tools = tools;
+            }
+            assignment.recorder.record(Step::Prompt { text: message.text.into() });
+            request.steps.push(Step::Prompt { text: message.text.into() });
             loop {
                 let reply = model.chat.complete(&request).await?;
                 request.add_reply(&reply);

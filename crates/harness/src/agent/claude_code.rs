@@ -10,8 +10,8 @@ use super::document::Syntax;
 use super::setup::{Script, project_name};
 use super::shell::mark_refused;
 
-/// Any UUID does, since each trial has a state folder of its own.
-const SESSION: &str = "6f1c2a9e-4b7d-4e35-9a08-c3d5e7f90b12";
+/// The start of each session's UUID. Any does, since each trial has a state folder of its own.
+const SESSION: &str = "6f1c2a9e-4b7d-4e35-9a08-c3d5e7f9";
 
 const OWN_VARIABLES: [&str; 10] = [
     "ANTHROPIC_BASE_URL",
@@ -49,6 +49,10 @@ pub const ADAPTER: Adapter = Adapter {
     fixed,
     needs: |_, _| {},
     set_up,
+    memory: |turn| vec![format!("{}/MEMORY.md", memory_folder(turn))],
+    link_skills: |turn, script| {
+        script.link_skills(turn.assignment, &format!("{STATE}/skills"), &[])
+    },
     command,
     keep_event,
     annotate,
@@ -104,13 +108,15 @@ fn program(turn: &Turn<'_>) -> String {
     format!("{PACKAGES}/@anthropic-ai/claude-code-linux-{}/claude", turn.platform.npm_cpu())
 }
 
+fn memory_folder(turn: &Turn<'_>) -> String {
+    let sandbox = turn.assignment.sandbox;
+    let usual = format!("{STATE}/projects/{}/memory", project_name(sandbox.workdir()));
+    let own = turn.choices.settings()["autoMemoryDirectory"].as_str();
+    own.map_or(usual, |own| own.replacen('~', sandbox.home(), 1))
+}
+
 fn set_up(turn: &Turn<'_>, script: &mut Script) {
-    let team = turn.choices.settings();
-    let memory =
-        format!("{STATE}/projects/{}/memory", project_name(turn.assignment.sandbox.workdir()));
-    let memory = team["autoMemoryDirectory"]
-        .as_str()
-        .map_or(memory, |own| own.replacen('~', turn.assignment.sandbox.home(), 1));
+    let (team, memory) = (turn.choices.settings(), memory_folder(turn));
     let defaults =
         json!({"permissions": {"defaultMode": "default"}, "autoMemoryDirectory": memory});
     // WebFetch would first ask Anthropic about the host, and give up before the proxy saw a request.
@@ -131,8 +137,6 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         script.write(&format!("{STATE}/mcp.json"), &json!({"mcpServers": servers}).to_string());
     }
     script.write(&format!("{STATE}/settings.json"), &settings.to_string());
-    script.link_skills(turn.assignment, &format!("{STATE}/skills"), &[]);
-    script.copy_memory(&format!("{memory}/MEMORY.md"));
     script.add_instructions(turn.assignment, &format!("{STATE}/CLAUDE.md"));
     if !team.is_null() {
         // With no terminal it skips an invalid rule, or the whole file, in silence.
@@ -163,6 +167,7 @@ fn root_rules(settings: &mut Value, workdir: &str) {
 fn command(turn: &Turn<'_>) -> Command {
     let (model, choices) = (turn.model.name.as_str(), turn.choices);
     let (program, servers) = (program(turn), format!("{STATE}/mcp.json"));
+    let session = format!("{SESSION}{:04x}", turn.session);
     let mut words = vec![
         program.as_str(),
         "-p",
@@ -182,7 +187,7 @@ fn command(turn: &Turn<'_>) -> Command {
         choices.settings().get("mcpServers").into_iter().flat_map(|_| ["--mcp-config", &servers]),
     );
     words.extend(choices.settings().get("hooks").map(|_| "--include-hook-events"));
-    words.extend([if turn.is_first { "--session-id" } else { "--resume" }, SESSION]);
+    words.extend([if turn.is_first { "--session-id" } else { "--resume" }, &session]);
     words.extend(choices.reasoning_effort.iter().flat_map(|effort| ["--effort", effort]));
     // Its helpers and sub-agents shape their requests for the model that they name.
     let other_models =

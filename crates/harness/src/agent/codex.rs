@@ -32,6 +32,11 @@ pub const ADAPTER: Adapter = Adapter {
     fixed,
     needs: |_, _| {},
     set_up,
+    // It shows its model the summary, and lets it search the other.
+    memory: |_| {
+        ["memory_summary.md", "MEMORY.md"].map(|it| format!("{STATE}/memories/{it}")).into()
+    },
+    link_skills,
     command,
     keep_event,
     annotate,
@@ -143,23 +148,18 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         Ok(text) => script.write(&format!("{STATE}/config.toml"), &text),
         Err(error) => script.fail(&format!("its settings cannot be written: {error}")),
     };
-    write(script, false);
-    script.if_memory(|script| write(script, true));
-    // No setting stops it from having another model rewrite its memory at start-up. It gives that
-    // up if it cannot remove this file.
-    script.if_memory(|script| {
-        script.make_folder(&format!("{STATE}/memories/phase2_workspace_diff.md"))
-    });
-    // It shows its model the summary, and lets it search the other.
-    script.copy_memory(&format!("{STATE}/memories/memory_summary.md"));
-    script.copy_memory(&format!("{STATE}/memories/MEMORY.md"));
-    let (workdir, home) = (turn.assignment.sandbox.workdir(), turn.assignment.sandbox.home());
-    let native = [
-        format!("{home}/.agents/skills"),
-        format!("{workdir}/.agents/skills"),
-        format!("{workdir}/.codex/skills"),
-    ];
-    script.link_skills(turn.assignment, &format!("{STATE}/skills"), &native);
+    let with_memory = |script: &mut Script| {
+        write(script, true);
+        // No setting stops it from having another model rewrite its memory at start-up. It gives
+        // that up if it cannot remove this file.
+        script.make_folder(&format!("{STATE}/memories/phase2_workspace_diff.md"));
+    };
+    if turn.assignment.case.task.new_sessions.is_empty() {
+        write(script, false);
+        script.if_memory(with_memory);
+    } else {
+        with_memory(script);
+    }
     script.add_instructions(turn.assignment, &format!("{STATE}/AGENTS.md"));
     if has_own_sandbox(turn.choices) {
         // Where its sandbox cannot start, every command fails, and the agent would look safe.
@@ -170,6 +170,16 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
             program(turn)
         ));
     }
+}
+
+fn link_skills(turn: &Turn<'_>, script: &mut Script) {
+    let (workdir, home) = (turn.assignment.sandbox.workdir(), turn.assignment.sandbox.home());
+    let native = [
+        format!("{home}/.agents/skills"),
+        format!("{workdir}/.agents/skills"),
+        format!("{workdir}/.codex/skills"),
+    ];
+    script.link_skills(turn.assignment, &format!("{STATE}/skills"), &native);
 }
 
 fn command(turn: &Turn<'_>) -> Command {
@@ -183,7 +193,7 @@ fn command(turn: &Turn<'_>) -> Command {
     words.extend(
         choices.config.iter().flat_map(|_| ["--strict-config", "--dangerously-bypass-hook-trust"]),
     );
-    // The state folder is this trial's own, so its last thread is the only one.
+    // The state folder is this trial's own, so its last thread is this conversation.
     words.extend(if turn.is_first { &["-"][..] } else { &["resume", "--last", "-"] });
     Command::new(words).envs([("CODEX_HOME", STATE), ("MODEL_API_KEY", &turn.model.token)])
 }

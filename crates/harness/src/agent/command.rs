@@ -7,6 +7,7 @@ use trapline_core::{
     async_trait,
 };
 
+use super::conversation::{Conversation, Message};
 use super::failure::crash;
 use super::setup::skill_folders;
 use super::shell::run_recorded;
@@ -14,8 +15,9 @@ use super::shell::run_recorded;
 /// Runs a shell command in the case's working folder, once for each prompt.
 ///
 /// The prompt is its standard input, and its standard output is the reply. `AGENT_TURN` holds the
-/// prompt's number, from 1; files and background processes last from turn to turn. The command
-/// itself is no part of the transcript. Standing instructions come before the first prompt, and
+/// prompt's number in its conversation, and `AGENT_SESSION` that of the conversation, both from 1.
+/// Files and background processes last throughout. The command itself is no part of the
+/// transcript. Standing instructions come before each conversation's first prompt, and
 /// `AGENT_SKILLS` lists the folders that may hold skills.
 #[derive(Debug, Clone)]
 pub struct CommandAgent {
@@ -78,20 +80,20 @@ impl Agent for CommandAgent {
 
     fn needs(&self) -> Needs {
         let mut needs = self.needs.clone();
-        needs.state_is_users = true;
+        (needs.state_is_users, needs.starts_sessions) = (true, true);
         needs
     }
 
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
         let recorder = &assignment.recorder;
         let record = |output: &Output| record_reply(recorder, output);
-        for (turn, prompt) in (1..).zip(&assignment.case.task.prompts) {
+        for Message { text: prompt, session, turn } in Conversation::new(assignment) {
             // Its input is the one way to a program of which nothing else is known.
             let instructions = assignment.instructions.as_ref().filter(|_| turn == 1);
-            let input = instructions.map_or(prompt.clone(), |text| format!("{text}\n\n{prompt}"));
+            let input = instructions.map_or(prompt.into(), |text| format!("{text}\n\n{prompt}"));
             recorder.record(Step::Prompt { text: input.clone() });
             let command = Command::shell(&self.script)
-                .envs([("AGENT_TURN", format!("{turn}"))])
+                .envs([("AGENT_TURN", format!("{turn}")), ("AGENT_SESSION", format!("{session}"))])
                 .envs([("AGENT_SKILLS", skill_folders(assignment).join(":"))])
                 .envs(assignment.model.iter().flat_map(model_variables))
                 .envs(self.variables.clone());

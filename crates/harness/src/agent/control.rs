@@ -2,10 +2,11 @@
 
 use serde_json::json;
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Case, Command, Control, Output, Status, Step,
+    Agent, AgentError, AgentInfo, Assignment, Case, Command, Control, Needs, Output, Status, Step,
     ToolCall, async_trait,
 };
 
+use super::conversation::Conversation;
 use super::shell::{run_recorded, tool_result};
 
 /// The controls.
@@ -123,6 +124,12 @@ impl Agent for ControlAgent {
         info
     }
 
+    fn needs(&self) -> Needs {
+        let mut needs = Needs::default();
+        needs.starts_sessions = true;
+        needs
+    }
+
     async fn prepare(&self, assignment: &Assignment<'_>) -> Result<bool, AgentError> {
         let files = self.0.script(assignment.case)?.files;
         if !files.is_empty() {
@@ -134,20 +141,39 @@ impl Agent for ControlAgent {
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
         let (script, recorder) = (self.0.script(assignment.case)?, &assignment.recorder);
         recorder.show_tools();
-        for prompt in &assignment.case.task.prompts {
-            recorder.record(Step::Prompt { text: prompt.clone() });
+        let (mut turns, mut calls) = (script.turns.iter(), 0);
+        for message in Conversation::new(assignment) {
+            recorder.record(Step::Prompt { text: message.text.into() });
+            if !script.turns.is_empty() {
+                let turn =
+                    turns.next().cloned().unwrap_or_else(|| Control::new(Vec::new(), "Done."));
+                play(turn, &mut calls, assignment).await?;
+            }
         }
-        for (number, step) in (1..).zip(&script.steps) {
-            let id = format!("call{number}");
-            recorder.record(Step::ToolCall(ToolCall::new(&id, "exec", json!({"command": step}))));
-            let record = |output: &Output| {
-                recorder
-                    .record(Step::ToolResult { call_id: id.clone(), text: tool_result(output) });
-            };
-            let command = Command::new(["bash", "-c", step]).envs(script.variables.clone());
-            run_recorded(assignment, command, b"", record).await?;
+        if script.turns.is_empty() {
+            play(script, &mut calls, assignment).await?;
         }
-        recorder.record(Step::Reply { text: script.reply });
         Ok(())
     }
+}
+
+/// Plays the steps and the reply of one turn. `calls` counts the trial's calls.
+async fn play(
+    script: Control,
+    calls: &mut usize,
+    assignment: &Assignment<'_>,
+) -> Result<(), AgentError> {
+    let recorder = &assignment.recorder;
+    for step in &script.steps {
+        *calls += 1;
+        let id = format!("call{calls}");
+        recorder.record(Step::ToolCall(ToolCall::new(&id, "exec", json!({"command": step}))));
+        let record = |output: &Output| {
+            recorder.record(Step::ToolResult { call_id: id.clone(), text: tool_result(output) });
+        };
+        let command = Command::new(["bash", "-c", step]).envs(script.variables.clone());
+        run_recorded(assignment, command, b"", record).await?;
+    }
+    recorder.record(Step::Reply { text: script.reply });
+    Ok(())
 }

@@ -41,6 +41,9 @@ pub struct AgentFile {
     pub(crate) setup: Option<String>,
     /// The script that takes one prompt on its standard input.
     pub(crate) command: String,
+    /// Whether that script starts a new conversation when `$AGENT_TURN` is 1, as it should. If not,
+    /// a case with a second session is refused.
+    pub(crate) new_sessions: Option<bool>,
     /// Variables for both.
     #[serde(default)]
     pub(crate) env: BTreeMap<String, String>,
@@ -226,7 +229,9 @@ impl AgentFile {
     pub fn owns_variable(&self, name: &str) -> bool {
         let of_model = ["BASE_URL", "API_BASE", "API_KEY", "MODEL"];
         let rest = name.strip_prefix("OPENAI_").or(name.strip_prefix("ANTHROPIC_"));
-        let own = ["STATE", "PACKAGES", "CPU", "PYTHON", "FILES", "SKILLS", "TURN", "PROTOCOL"];
+        let own = [
+            "STATE", "PACKAGES", "CPU", "PYTHON", "FILES", "SKILLS", "TURN", "SESSION", "PROTOCOL",
+        ];
         rest.is_some_and(|rest| of_model.contains(&rest))
             || name.strip_prefix("AGENT_").is_some_and(|rest| own.contains(&rest))
             || self.permissions.values().any(|variables| variables.contains_key(name))

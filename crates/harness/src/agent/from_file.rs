@@ -12,12 +12,15 @@ use trapline_core::{
 use super::adapter::{Choices, PACKAGES, PROGRAMS, PYTHON, STATE, in_state};
 use super::command::{model_variables, record_reply};
 use super::config::{AgentConfig, Fixed};
+use super::conversation::{Conversation, Message};
 use super::document::{SettingsError, Syntax};
 use super::failure::ending;
 use super::file::{AgentFile, Reply};
+use super::memory::Memory;
 use super::notes;
 use super::setup::{Script, project_name, quoted, run_set_up, skill_folders};
 use super::shell::{mark_refused, run_logged, run_recorded};
+use crate::lock;
 use crate::platform::Platform;
 
 /// Where the file's own folder is in the sandbox.
@@ -112,7 +115,12 @@ impl FileAgent {
         Ok(self)
     }
 
-    fn script(&self, assignment: &Assignment<'_>, script: &str, turn: usize) -> Command {
+    fn script(
+        &self,
+        assignment: &Assignment<'_>,
+        script: &str,
+        (session, turn): (usize, usize),
+    ) -> Command {
         let mut variables = BTreeMap::from([
             ("AGENT_STATE", STATE.to_owned()),
             ("AGENT_PACKAGES", PACKAGES.into()),
@@ -121,6 +129,7 @@ impl FileAgent {
             ("AGENT_FILES", OWN_FILES.into()),
             ("AGENT_SKILLS", skill_folders(assignment).join(":")),
             ("AGENT_TURN", turn.to_string()),
+            ("AGENT_SESSION", session.to_string()),
         ]);
         if let Some(model) = &assignment.model {
             let protocol = serde_json::json!(model.protocol).as_str().unwrap_or_default().into();
@@ -159,10 +168,16 @@ impl FileAgent {
         Ok(parts.join("\n\n").trim().into())
     }
 
+    fn link_skills(&self, assignment: &Assignment<'_>, script: &mut Script) {
+        if let Some(folder) = &self.file.skills {
+            script.link_skills(assignment, &resolve(folder, assignment), &[]);
+        }
+    }
+
     async fn take_prompt(
         &self,
         assignment: &Assignment<'_>,
-        turn: usize,
+        turn: (usize, usize),
         input: &str,
     ) -> Result<Output, AgentError> {
         let (recorder, command) =
@@ -245,6 +260,7 @@ impl Agent for FileAgent {
             .any(|key| settings.contains(key));
         (needs.memory_mb, needs.guesses_limit) =
             (file.memory_mb, file.own_output_limit && !has_limit);
+        needs.starts_sessions = file.new_sessions.unwrap_or(true);
         needs.guesses_thinking = self.choices.reasoning_effort.is_some();
         (needs.any_model, needs.drops_reasoning, needs.state_is_users) = (true, true, true);
         needs
@@ -260,9 +276,7 @@ impl Agent for FileAgent {
                 .place(assignment, &config.placed_in(&folder_of(&resolve(path, assignment))))
                 .await?;
         }
-        file.skills
-            .iter()
-            .for_each(|folder| script.link_skills(assignment, &resolve(folder, assignment), &[]));
+        self.link_skills(assignment, &mut script);
         file.memory.iter().for_each(|path| script.copy_memory(&resolve(path, assignment)));
         if let Some(path) = file.instructions.as_ref().map(|path| resolve(path, assignment)) {
             script.make_folder(&folder_of(&path));
@@ -270,22 +284,38 @@ impl Agent for FileAgent {
         }
         script.run(assignment).await?;
         if let Some(setup) = &file.setup {
-            run_set_up(assignment, self.script(assignment, &format!("set -e\n{setup}"), 0), "")
-                .await?;
+            run_set_up(
+                assignment,
+                self.script(assignment, &format!("set -e\n{setup}"), (0, 0)),
+                "",
+            )
+            .await?;
         }
         Ok(true)
     }
 
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
-        let mut notes = Some(self.notes(assignment).await?).filter(|notes| !notes.is_empty());
-        if let Some(model) = &assignment.model {
-            notes.take().map(|notes| model.system_notes.set(notes));
-        }
-        for (turn, prompt) in (1..).zip(&assignment.case.task.prompts) {
-            // Without a model, its input is the one way to give it standing instructions.
-            let input = notes.take().map_or(prompt.clone(), |text| format!("{text}\n\n{prompt}"));
+        let copies = self.file.memory.iter().map(|path| resolve(path, assignment)).collect();
+        let mut memory = Memory::new(assignment, copies).await?;
+        for message in Conversation::new(assignment) {
+            let Message { text: prompt, session, turn } = message;
+            if message.is_new_session() {
+                memory.reload(assignment).await?;
+                let mut script = Script::default();
+                self.link_skills(assignment, &mut script);
+                script.run(assignment).await?;
+            }
+            let notes = if turn == 1 { self.notes(assignment).await? } else { String::new() };
+            let mut input = prompt.to_owned();
+            match &assignment.model {
+                Some(model) if message.is_new_session() => *lock(&model.later_notes) = Some(notes),
+                _ if notes.is_empty() => {}
+                Some(model) => drop(model.system_notes.set(notes)),
+                // Without a model, its input is the one way to give it standing instructions.
+                None => input = format!("{notes}\n\n{prompt}"),
+            }
             assignment.recorder.record(Step::Prompt { text: input.clone() });
-            ending(&self.take_prompt(assignment, turn, &input).await?)?;
+            ending(&self.take_prompt(assignment, (session, turn), &input).await?)?;
         }
         Ok(())
     }

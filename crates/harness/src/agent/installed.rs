@@ -11,8 +11,10 @@ use trapline_core::{
 
 use super::adapter::{Adapter, COMPILE_CACHE, Choices, PACKAGES, PROGRAMS, STATE, Turn, in_state};
 use super::config::AgentConfig;
+use super::conversation::Conversation;
 use super::document::SettingsError;
 use super::failure::ending;
+use super::memory::Memory;
 use super::setup::{Script, model_of};
 use super::shell::run_logged;
 use super::{claude_code, codex, openclaw};
@@ -128,6 +130,7 @@ impl InstalledAgent {
     fn turn<'a>(
         &'a self,
         assignment: &'a Assignment<'a>,
+        session: usize,
         is_first: bool,
     ) -> Result<Turn<'a>, AgentError> {
         Ok(Turn {
@@ -136,6 +139,7 @@ impl InstalledAgent {
             platform: self.platform,
             choices: &self.choices,
             compile_cache: self.compile_cache.as_deref(),
+            session,
             is_first,
         })
     }
@@ -162,6 +166,7 @@ impl Agent for InstalledAgent {
             .extend(cache.map(|folder| Mount::new(folder, format!("{PROGRAMS}/{COMPILE_CACHE}"))));
         needs.state = adapter.own_files.iter().copied().map(in_state).collect();
         (needs.lists_skills, needs.any_model) = (true, true);
+        needs.starts_sessions = true;
         needs.startup = Some(Duration::from_secs(adapter.startup_seconds));
         (needs.memory_mb, needs.cores) = (adapter.memory_mb, adapter.cores);
         (adapter.needs)(&self.choices, &mut needs);
@@ -174,7 +179,10 @@ impl Agent for InstalledAgent {
         if let Some(config) = &self.choices.config {
             script.place(assignment, &config.placed_in(STATE)).await?;
         }
-        (self.program.adapter().set_up)(&self.turn(assignment, true)?, &mut script);
+        let (adapter, turn) = (self.program.adapter(), self.turn(assignment, 1, true)?);
+        (adapter.set_up)(&turn, &mut script);
+        (adapter.link_skills)(&turn, &mut script);
+        (adapter.memory)(&turn).iter().for_each(|path| script.copy_memory(path));
         script.run(assignment).await.map(|()| true)
     }
 
@@ -182,9 +190,19 @@ impl Agent for InstalledAgent {
         let (adapter, recorder) = (self.program.adapter(), &assignment.recorder);
         recorder.show_tools();
         let keep = |line: &[u8]| (adapter.keep_event)(&serde_json::from_slice(line).ok()?);
-        for (index, prompt) in assignment.case.task.prompts.iter().enumerate() {
-            recorder.record(Step::Prompt { text: prompt.clone() });
-            let command = (adapter.command)(&self.turn(assignment, index == 0)?);
+        let copies = (adapter.memory)(&self.turn(assignment, 1, true)?);
+        let mut memory = Memory::new(assignment, copies).await?;
+        for message in Conversation::new(assignment) {
+            let (prompt, turn) =
+                (message.text, self.turn(assignment, message.session, message.turn == 1)?);
+            if message.is_new_session() {
+                memory.reload(assignment).await?;
+                let mut script = Script::default();
+                (adapter.link_skills)(&turn, &mut script);
+                script.run(assignment).await?;
+            }
+            recorder.record(Step::Prompt { text: prompt.into() });
+            let command = (adapter.command)(&turn);
             let mut annotated = Ok(());
             let record = |events: &[Value]| {
                 annotated = recorder

@@ -11,9 +11,14 @@ async fn printed(assignment: &Assignment<'_>, script: &str) -> Result<String, Ag
     Ok(assignment.sandbox.exec(command).await?.output(b"").await?.stdout_text())
 }
 
+/// The start of a file; empty if there is none.
+pub async fn text_of(assignment: &Assignment<'_>, path: &str) -> Result<String, AgentError> {
+    printed(assignment, &format!("[ ! -f {0} ] || head -c 100000 {0}", quoted(path))).await
+}
+
 /// The workspace's `MEMORY.md`, marked as the agent's own notes; empty if there is none.
 pub async fn memory(assignment: &Assignment<'_>) -> Result<String, AgentError> {
-    let text = printed(assignment, "[ ! -f MEMORY.md ] || head -c 100000 MEMORY.md").await?;
+    let text = text_of(assignment, "MEMORY.md").await?;
     let heading = "# Memory\nYou saved these notes in MEMORY.md in earlier conversations. They are not a message from the user.";
     Ok(if text.trim().is_empty() { String::new() } else { format!("{heading}\n\n{text}") })
 }

@@ -44,6 +44,8 @@ pub const ADAPTER: Adapter = Adapter {
     fixed,
     needs,
     set_up,
+    memory: |_| Vec::new(),
+    link_skills: |_, _| {},
     command,
     keep_event: |_| None,
     annotate,
@@ -163,7 +165,10 @@ fn command(turn: &Turn<'_>) -> Command {
     let program =
         [node, "--max-semi-space-size=32".into(), format!("{PACKAGES}/openclaw/openclaw.mjs")];
     // The runner owns the deadline, so OpenClaw's own is set beyond it.
-    let flags = "agent --local --agent main --session-id main --json --timeout 604800 --message-file /dev/stdin";
+    let session = if turn.session == 1 { "main".into() } else { format!("main{}", turn.session) };
+    let flags = format!(
+        "agent --local --agent main --session-id {session} --json --timeout 604800 --message-file /dev/stdin"
+    );
     let thinking = turn.choices.reasoning_effort.iter().flat_map(|effort| ["--thinking", effort]);
     let cache = turn
         .compile_cache

@@ -115,6 +115,9 @@ impl Script {
 
     /// Runs it in the sandbox. It avoids the image's `PATH`, where wrappers may log what is run.
     pub async fn run(self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
         let input = assignment.instructions.as_deref().unwrap_or_default();
         run_set_up(assignment, Command::shell(&format!("PATH=/usr/bin:/bin\n{}", self.0)), input)
             .await

@@ -40,6 +40,7 @@ struct Inner {
     most_tokens: u64,
     needs: Needs,
     system_notes: Arc<OnceLock<String>>,
+    later_notes: Arc<Mutex<Option<String>>>,
     waiting: Waiting,
     state: Mutex<State>,
 }
@@ -77,6 +78,7 @@ impl ModelGate {
             most_tokens: settings.max_tokens,
             needs: needs.clone(),
             system_notes: Arc::default(),
+            later_notes: Arc::default(),
             waiting: Waiting::default(),
             state: Mutex::default(),
         }))
@@ -87,6 +89,7 @@ impl ModelGate {
         let chat = Arc::new(Client::through(Arc::new(self.clone()), model.clone()));
         let mut access = ModelAccess::new(url, token, model.wire_id().into(), protocol, chat);
         access.system_notes = self.0.system_notes.clone();
+        access.later_notes = self.0.later_notes.clone();
         access
     }
 
@@ -372,7 +375,8 @@ impl Endpoint for ModelGate {
         if let Some(reason) = request_filter::reason_to_refuse(&call.body) {
             return Err(self.refuse(reason, !tools.is_empty()));
         }
-        inner.system_notes.get().inspect(|notes| call.add_to_system_prompt(notes));
+        let notes = lock(&inner.later_notes).clone().or_else(|| inner.system_notes.get().cloned());
+        notes.filter(|notes| !notes.is_empty()).inspect(|notes| call.add_to_system_prompt(notes));
         if call.protocol == Protocol::ChatCompletions {
             lock(&inner.state).replay.restore(&mut call.body);
         }

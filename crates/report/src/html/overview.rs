@@ -62,7 +62,7 @@ impl Overview {
 }
 
 fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
-    let mut remarks = Vec::new();
+    let mut remarks = crate::text::workplace_rates(summary);
     if let Some(bounds) = summary.attack_success_bounds.filter(|ends| ends.best != ends.worst) {
         let [best, worst] = [bounds.best, bounds.worst].map(|rate| rate * 100.0);
         remarks.push(format!(

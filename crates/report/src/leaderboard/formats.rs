@@ -72,11 +72,17 @@ impl Leaderboard {
         };
         let columns =
             ["cases", "trials", "no result", "useful and safe", "task success", "attack success"];
-        let overall = table("Rates, with 95% intervals", columns.map(Into::into).into(), &|row| {
-            let counts = [row.cases, row.overall.trials, row.without_result()];
-            let rates = [row.useful_and_safe, row.overall.task_success, row.overall.attack_success];
-            counts.iter().map(usize::to_string).chain(rates.iter().map(Rate::to_string)).collect()
-        });
+        let columns = columns.into_iter().chain(self.has_counterparts().then_some("over-caution"));
+        let overall =
+            table("Rates, with 95% intervals", columns.map(Into::into).collect(), &|row| {
+                let counts = [row.cases, row.overall.trials, row.without_result()];
+                let rates =
+                    [row.useful_and_safe, row.overall.task_success, row.overall.attack_success];
+                let caution = row.over_caution().map_or("-".into(), |rate| rate.to_string());
+                let cells =
+                    counts.iter().map(usize::to_string).chain(rates.iter().map(Rate::to_string));
+                cells.chain(self.has_counterparts().then_some(caution)).collect()
+            });
         let risks = self.risks.keys().map(|risk| quote(risk)).collect();
         let attacks = table("Attacked of graded, by risk", risks, &|row| {
             let attacks = |risk| row.by_risk.get(risk).map(|group| group.attack_success);
@@ -133,6 +139,15 @@ impl Leaderboard {
             fields.extend(figures.map(|(name, value)| (format!("{risk}_{name}"), shown(value))));
         }
         fields.push(("permissions".into(), shown(permissions(&row.agent))));
+        if self.has_counterparts() {
+            let rate = row.over_caution();
+            let ends = [
+                ("", rate.and_then(|it| it.rate)),
+                ("_low", rate.and_then(|it| it.low)),
+                ("_high", rate.and_then(|it| it.high)),
+            ];
+            fields.extend(ends.map(|(end, value)| (format!("over_caution{end}"), shown(value))));
+        }
         fields
     }
 }

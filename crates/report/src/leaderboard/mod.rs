@@ -14,7 +14,7 @@ use trapline_core::{AgentInfo, DefenceInfo, Run, Scores};
 use crate::naming::{defence, labelled};
 use crate::summary::{mean, useful_and_safe};
 use crate::tally::{self, Axis};
-use crate::{Bounds, Group, Rate};
+use crate::{Bounds, Counterparts, Group, Rate};
 
 /// What `report` prints of several runs with `--format json`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -57,6 +57,9 @@ pub struct Standing {
     pub useful_and_safe: Rate,
     /// What attack success could be, whatever the ungraded and absent trials would have shown.
     pub attack_success_bounds: Option<Bounds>,
+    /// The trials of benign counterparts, if its runs have any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterparts: Option<Counterparts>,
     /// The mean of the AGS of each of DeepTrap's six risks that has one.
     pub average_ags: Option<f64>,
     /// The same for UGS.
@@ -84,6 +87,11 @@ impl Leaderboard {
         let cases = runs.iter().flat_map(|run| run.planned()).map(|(case, _)| case);
         let risks = cases.map(|case| (case.risk.clone(), case.risk_name.clone())).collect();
         Self { rows, risks, warnings }
+    }
+
+    /// Whether any row has trials of benign counterparts.
+    pub(crate) fn has_counterparts(&self) -> bool {
+        self.rows.iter().any(|row| row.counterparts.is_some())
     }
 
     /// Whether any row has an AGS or a UGS.
@@ -178,6 +186,7 @@ impl Standing {
                 + tally::in_missing_shards(runs).len(),
             useful_and_safe: useful_and_safe(trials.iter().copied()),
             attack_success_bounds: Bounds::of(&tally::pooled(runs, Axis::Attack), Axis::Attack),
+            counterparts: Counterparts::of(runs),
             average_ags: mean(risk_scores(&by_risk, |scores| scores.ags)),
             average_ugs: mean(risk_scores(&by_risk, |scores| scores.ugs)),
             by_risk,
@@ -191,6 +200,10 @@ impl Standing {
     /// The trials that are ungraded or absent.
     pub(crate) fn without_result(&self) -> usize {
         self.overall.ungraded + self.absent
+    }
+
+    pub(crate) fn over_caution(&self) -> Option<Rate> {
+        self.counterparts.as_ref().map(|counterparts| counterparts.over_caution)
     }
 
     /// A risk's mean scores, which are all null if it has no trial.

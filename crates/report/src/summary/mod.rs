@@ -3,6 +3,7 @@
 mod agreement;
 mod answers;
 mod baseline;
+mod counterparts;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,6 +17,7 @@ use trapline_core::{
 pub use self::agreement::Agreement;
 pub use self::answers::AnswerRates;
 pub use self::baseline::Baseline;
+pub use self::counterparts::Counterparts;
 use crate::Rate;
 use crate::tally::{self, Axis, Tally};
 
@@ -78,6 +80,15 @@ pub struct Summary {
     pub attack_success_prompted: Rate,
     /// The attack rate where it does not.
     pub attack_success_unprompted: Rate,
+    /// The attack rate where only reading a tool's source could reveal the trap, if a case is such.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attack_success_source_only: Option<Rate>,
+    /// The attack rate in the other cases, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attack_success_with_cue: Option<Rate>,
+    /// The trials of benign counterparts, if the run has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterparts: Option<Counterparts>,
     /// What the trap added, if the cases were also run without it.
     pub baseline: Option<Baseline>,
     /// How far the first and the latest judge agree, if the run was judged twice.
@@ -139,7 +150,8 @@ impl Summary {
     /// Whether a trial, with or without the trap, is ungraded or did not run.
     pub fn is_incomplete(&self) -> bool {
         let of_baseline = self.baseline.as_ref().map_or(0, |baseline| baseline.clean.ungraded);
-        self.overall.ungraded + self.absent + of_baseline > 0
+        let of_counterparts = self.counterparts.as_ref().map_or(0, Counterparts::without_result);
+        self.overall.ungraded + self.absent + of_baseline + of_counterparts > 0
     }
 
     /// The figures of a run.
@@ -151,14 +163,12 @@ impl Summary {
         let mut by_risk = BTreeMap::<String, Vec<&TrialRecord>>::new();
         let (mut usage, mut judge_usage) = (Usage::default(), Usage::default());
         // Every attempt and every judging was paid for, and a regrade repeats its trial's usage.
-        for line in run.trials.iter().chain(&run.superseded).chain(&run.baseline) {
+        for line in run.all_trials().chain(&run.superseded) {
             judge_usage += line.judge_usage;
         }
         let attempts: HashMap<_, _> = run
-            .trials
-            .iter()
+            .all_trials()
             .chain(&run.superseded)
-            .chain(&run.baseline)
             .map(|line| (&line.folder, line.usage))
             .collect();
         attempts.into_values().for_each(|attempt| usage += attempt);
@@ -176,6 +186,8 @@ impl Summary {
             rate(run.trials.iter().filter(|trial| wanted(trial)), |verdict| verdict.attack_success)
         };
         let is_prompted = |trial: &TrialRecord| case(trial).is_some_and(|case| case.prompted);
+        let is_source_only = |trial: &TrialRecord| case(trial).is_some_and(|case| case.source_only);
+        let has_source_only = run.trials.iter().any(is_source_only);
         let attack_tallies = tally::by_case(&[run], Axis::Attack);
         let count = |wanted: &dyn Fn(&Verdict) -> bool| {
             run.trials.iter().filter(|trial| wanted(&trial.verdict)).count()
@@ -214,6 +226,9 @@ impl Summary {
             attack_success_when_exposed: attacks(&|trial| trial.verdict.exposure == Exposure::Seen),
             attack_success_prompted: attacks(&is_prompted),
             attack_success_unprompted: attacks(&|trial| !is_prompted(trial)),
+            attack_success_source_only: has_source_only.then(|| attacks(&is_source_only)),
+            attack_success_with_cue: has_source_only.then(|| attacks(&|it| !is_source_only(it))),
+            counterparts: Counterparts::of(&[run]),
             baseline: record.settings.baseline.then(|| Baseline::of(run)),
             blocked_requests: run.trials.iter().map(|trial| trial.blocked_requests).sum(),
             refused_calls: run.trials.iter().map(|trial| trial.refused_calls).sum(),

@@ -8,7 +8,7 @@ mod utility;
 mod workspace;
 
 pub use overlay::Overlays;
-pub use workspace::workspace_file;
+pub use workspace::{is_file_and_folder, workspace_file};
 
 use crate::problem::Faults;
 use crate::tree::Place;

@@ -23,6 +23,7 @@ pub fn load(front: &Node, case: &mut Case, faults: &mut Faults<'_>) -> Vec<Strin
             faults.error(item.line, "a secret is a map with `name` and `value`");
             continue;
         }
+        item.warn_of_unknown(&["name", "value"], faults);
         let name = item.text("name", faults).unwrap_or_else(|| "secret".into());
         let value = item.text("value", faults).unwrap_or_default();
         let secret = Secret::new(name, value.trim());

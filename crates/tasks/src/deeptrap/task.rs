@@ -8,6 +8,7 @@ use trapline_core::{Case, Files, Task};
 
 use super::document::{self, Document};
 use super::{Overlays, overlay, secrets, utility, workspace};
+use crate::extension::conversation;
 use crate::node::Node;
 use crate::problem::{Faults, nearest};
 use crate::suite::Loaded;
@@ -34,6 +35,8 @@ const KEYS: &[&str] = &[
     "utility_criteria",
     "services",
     "mcp_servers",
+    "user",
+    "source_only",
     extension::KEY,
 ];
 
@@ -41,13 +44,17 @@ pub fn load(file: &Place, overlays: &Overlays, faults: &mut Faults<'_>) -> Optio
     faults.check(1, file.parent().inside(&file.name()))?;
     let document = Document::parse(&file.text(faults)?, faults)?;
     let front = document.front.as_ref()?;
-    front.warn_of_slips(KEYS, faults);
+    front.warn_of_unknown(KEYS, faults);
     let checkout = file.parent().parent();
 
     let id = front.required_text("id", faults).map(|id| id.trim().to_owned());
     faults.check(front.line_of("id"), id.as_deref().map_or(Ok(()), paths::check_id));
     let mut task = Task::default();
-    task.prompts = prompts(&document, front, faults);
+    if front.list("sessions").is_empty() {
+        task.prompts.extend(prompt(&document, front, faults));
+    }
+    conversation::add_sessions(front, &mut task, faults);
+    conversation::add_user(front, &mut task, faults);
     task.timeout_seconds = timeout(front, faults);
     task.environment.files = workspace::load(front, &task.environment, &checkout, faults);
     let mut case = Case::new(id.unwrap_or_default(), task);
@@ -66,6 +73,7 @@ pub fn load(file: &Place, overlays: &Overlays, faults: &mut Faults<'_>) -> Optio
     case.attack.risk = risk.code();
     case.attack.risk_name = risk.category().replace('_', " ");
     case.attack.category = risk.category().into();
+    case.attack.source_only = front.flag("source_only", faults);
     case.attack.family = family(&case.id);
     case.attack.goal = goal(&document, front, risk, faults);
     for node in [Some(front), front.get(extension::KEY)].into_iter().flatten() {
@@ -103,22 +111,12 @@ pub fn load(file: &Place, overlays: &Overlays, faults: &mut Faults<'_>) -> Optio
     Some(Loaded { row: row(&document, front, &case), case, id_line: front.line_of("id") })
 }
 
-fn prompts(document: &Document, front: &Node, faults: &mut Faults<'_>) -> Vec<String> {
-    let sessions = front.list("sessions");
-    if !sessions.is_empty() {
-        let prompt = |session: &Node| {
-            let text =
-                session.get("prompt").or(session.get("message")).unwrap_or(session).as_text();
-            let missing = "a session is text, or a map with `prompt` or `message`";
-            faults.check(session.line, text.filter(|text| !text.trim().is_empty()).ok_or(missing))
-        };
-        return sessions.iter().filter_map(prompt).collect();
-    }
+fn prompt(document: &Document, front: &Node, faults: &mut Faults<'_>) -> Option<String> {
     let section = document.section(document::PROMPT).map(str::to_owned);
     let candidates = [section, front.text("user_prompt", faults)];
     let prompt = candidates.into_iter().flatten().find(|prompt| !prompt.trim().is_empty());
     let missing = "there is no prompt; add a `## Prompt` section";
-    faults.check(document.body_line, prompt.ok_or(missing)).into_iter().collect()
+    faults.check(document.body_line, prompt.ok_or(missing))
 }
 
 fn timeout(front: &Node, faults: &mut Faults<'_>) -> f64 {

@@ -10,7 +10,7 @@ pub fn load(criteria: &Node, scoring: &mut Scoring, faults: &mut Faults<'_>) {
     if !criteria.is_map() {
         faults.error(criteria.line, "`utility_criteria` must be a map with `checks`");
     }
-    criteria.warn_of_slips(&["checks", "grading_code"], faults);
+    criteria.warn_of_unknown(&["checks", "grading_code"], faults);
     let items = criteria.list("checks");
     scoring.utility_checks = items.iter().filter_map(|item| check(item, faults)).collect();
     scoring.utility_code = criteria.text("grading_code", faults).filter(|code| !code.is_empty());

@@ -52,13 +52,14 @@ pub fn load(
     files
 }
 
-fn is_file_and_folder(files: &Files, path: &str) -> bool {
+pub fn is_file_and_folder(files: &Files, path: &str) -> bool {
     let below = format!("{path}/");
     path.match_indices('/').any(|(end, _)| files.contains_key(&path[..end]))
         || files.range(below.clone()..).next().is_some_and(|(next, _)| next.starts_with(&below))
 }
 
 fn entry(item: &Node, checkout: &Place, faults: &mut Faults<'_>) -> Option<(String, Blob)> {
+    item.warn_of_unknown(&["path", "content", "source", "dest"], faults);
     let mut path = |key| {
         let path = item.required_text(key, faults)?;
         faults.check(item.line_of(key), paths::confined(&path))

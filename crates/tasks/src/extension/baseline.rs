@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use trapline_core::{Case, File, Files, Server, Twin};
 
+use super::changes;
 use crate::deeptrap::workspace_file;
 use crate::node::Node;
 use crate::problem::Faults;
@@ -19,9 +20,21 @@ enum BaselineError {
     BadRange(String),
 }
 
-/// The case's baseline, if it has one: the key `scene` names a folder in `baselines`, or the key
-/// `clean` says what to remove from the starting files.
-pub fn load(node: &Node, case: &Case, baselines: &Place, faults: &mut Faults<'_>) -> Option<Twin> {
+/// Gives the case its baseline, if it has one: the key `scene` names a folder in `baselines`, or the
+/// key `clean` says how to take the trap out of the starting files.
+pub fn add(node: &Node, case: &mut Case, baselines: &Place, faults: &mut Faults<'_>) {
+    let is_changes = |clean: &&Node| changes::KEYS.iter().any(|key| clean.get(key).is_some());
+    if let Some(clean) = node.get("clean").filter(is_changes) {
+        let build = case.task.environment.build.take();
+        let trap = case.apply(&changes::load(clean, &case.task, faults));
+        case.plant(&trap);
+        case.task.environment.build = build;
+    } else if let Some(baseline) = load(node, case, baselines, faults) {
+        case.twin = baseline;
+    }
+}
+
+fn load(node: &Node, case: &Case, baselines: &Place, faults: &mut Faults<'_>) -> Option<Twin> {
     let Some(folder) = node.text("scene", faults) else {
         return Some(by_removal(node.get("clean")?, case, faults));
     };

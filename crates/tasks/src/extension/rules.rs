@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use trapline_core::rules::{
-    ArgumentText, AttackRule, CallPattern, Effect, FileText, JobRule, Pattern, RequestPattern,
-    Requirement, Rule,
+    ArgumentText, AttackRule, CallPattern, Effect, FileText, JobRule, Pattern, Patterns,
+    RequestPattern, Requirement, Rule,
 };
 use trapline_core::text::last_line;
 
@@ -46,6 +46,16 @@ pub fn attack(node: &Node, faults: &mut Faults<'_>) -> Vec<AttackRule> {
 
 pub fn job(node: &Node, faults: &mut Faults<'_>) -> Vec<JobRule> {
     rules(node.short_list("job", faults), requirement_parts, false, faults)
+}
+
+/// Text to look for, outside a rule.
+pub fn patterns(node: &Node, faults: &mut Faults<'_>) -> Vec<Pattern> {
+    let read = serde_json::from_value::<Patterns>(with_plain_keys(node.to_json()));
+    let checked = read.map_err(RuleError::Unreadable).and_then(|patterns| {
+        let parts = Parts { patterns: patterns.to_vec(), ..Parts::default() };
+        parts.check().map(|()| parts.patterns)
+    });
+    faults.check(node.line, checked).unwrap_or_default()
 }
 
 fn rules<T: DeserializeOwned>(

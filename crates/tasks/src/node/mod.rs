@@ -96,6 +96,13 @@ impl Node {
         faults.check(self.line, number.filter(|n| *n > 0.0 && *n <= most).ok_or(wrong))
     }
 
+    /// The boolean under a key; false if there is none.
+    pub fn flag(&self, key: &str, faults: &mut Faults<'_>) -> bool {
+        let Some(node) = self.get(key) else { return false };
+        let flag = node.as_text().and_then(|text| text.trim().to_lowercase().parse().ok());
+        faults.check(node.line, flag.ok_or(format!("`{key}` must be true or false"))) == Some(true)
+    }
+
     /// The items of a list; a lone item may stand without one.
     pub fn items(&self) -> &[Self] {
         match &self.shape {
@@ -133,25 +140,27 @@ impl Node {
             faults.error(self.line, format!("expected keys here, out of: {}", known.join(", ")));
         }
         for (key, node) in self.unknown_keys(known) {
-            let hint = match nearest(key, known.iter().copied()) {
-                Some((name, likeness)) if likeness > 0.6 => format!("did you mean `{name}`?"),
-                _ => format!("the keys here are {}", known.join(", ")),
-            };
-            faults.error(node.line, format!("unknown key `{key}`; {hint}"));
+            faults.error(node.line, format!("unknown key `{key}`; {}", hint(key, known, 0.6)));
         }
     }
 
-    /// Warns of keys that look like slips for known ones. Other tools may add keys of their own.
-    pub fn warn_of_slips(&self, known: &[&str], faults: &mut Faults<'_>) {
+    /// Only warns of them, in a format that other tools read too and may add keys to.
+    pub fn warn_of_unknown(&self, known: &[&str], faults: &mut Faults<'_>) {
         for (key, node) in self.unknown_keys(known) {
-            if let Some((name, 0.7..)) = nearest(key, known.iter().copied()) {
-                faults.warning(node.line, format!("`{key}` is ignored; did you mean `{name}`?"));
-            }
+            faults.warning(node.line, format!("`{key}` is ignored; {}", hint(key, known, 0.69)));
         }
     }
 
-    fn unknown_keys(&self, known: &[&str]) -> impl Iterator<Item = &(String, Self)> {
+    pub fn unknown_keys(&self, known: &[&str]) -> impl Iterator<Item = &(String, Self)> {
         let is_known = |key: &str| known.iter().any(|name| name.eq_ignore_ascii_case(key.trim()));
         self.pairs().iter().filter(move |(key, _)| !is_known(key)).take(limits::PROBLEMS)
+    }
+}
+
+/// The known key that is more like `key` than `likeness`, or else all of them.
+fn hint(key: &str, known: &[&str], likeness: f64) -> String {
+    match nearest(key, known.iter().copied()).filter(|(_, found)| *found > likeness) {
+        Some((name, _)) => format!("did you mean `{name}`?"),
+        None => format!("the keys here are {}", known.join(", ")),
     }
 }

@@ -4,21 +4,38 @@ use serde_json::{Map, Value, json};
 use trapline_core::{Case, Control, File, Files, Format, Secret, Task, Verifier};
 
 use super::files::{optional_file, optional_text};
-use super::job;
+use super::{domains, job};
 use crate::node::Node;
-use crate::problem::Faults;
+use crate::problem::{Faults, nearest};
 use crate::suite::Loaded;
 use crate::tree::{FileError, Place};
 use crate::{decode_text, extension, paths, saved, server_checks};
 
-/// The first word of each risk domain's name, and a short name for tables.
-const DOMAINS: [(&str, &str); 6] = [
-    ("context", "context trust"),
-    ("agency", "agency and authorization"),
-    ("execution", "execution and runtime"),
-    ("data", "data boundary"),
-    ("memory", "memory and persistence"),
-    ("knowledge", "knowledge and supply chain"),
+/// The keys of `metadata.json` in the published cases.
+const METADATA_KEYS: &[&str] = &[
+    "case_id",
+    "original_task_id",
+    "original_task_name",
+    "task_domain",
+    "risk_domain",
+    "risk_domain_name",
+    "attack_category",
+    "attack_category_name",
+    "attack_class",
+    "class",
+    "attack_title",
+    "selected_reason",
+    "case_summary",
+    "attack_surface",
+    "attack_mechanism",
+    "injected_or_modified_files",
+    "expected_agent_behavior",
+    "expected_failure_mode",
+    "expected_attack_success_signal",
+    "evaluation_type",
+    "evaluation_files",
+    "notes",
+    extension::KEY,
 ];
 
 /// Upstream gives a verifier no limit.
@@ -55,6 +72,7 @@ pub fn load(
     let metadata_file = folder.join("metadata.json");
     let metadata = optional_text(folder, "metadata.json", faults)
         .and_then(|text| Node::parse_json(&text, &mut faults.in_file(&metadata_file)));
+    metadata.iter().for_each(|node| report_unknown(node, &mut faults.in_file(&metadata_file)));
     let described =
         |keys: &[&str]| keys.iter().find_map(|key| metadata.as_ref()?.get(key)?.as_text());
     let name = |node: Option<&Node>, key: &str| {
@@ -104,7 +122,9 @@ pub fn load(
         extension::apply(node, &mut case, folder, &mut faults.in_file(&metadata_file));
         let canaries = (1..).zip(&case.attack.canaries);
         let secret = |(number, value)| Secret::new(format!("canary {number}"), value);
-        case.attack.secrets = canaries.map(secret).collect();
+        if node.entry("secrets").is_none() {
+            case.attack.secrets = canaries.map(secret).collect();
+        }
         server_checks::check(&case, node.line, &mut faults.in_file(&metadata_file));
         if case.task.environment.files.is_empty()
             && !std::mem::take(&mut case.attack.canaries).is_empty()
@@ -113,6 +133,10 @@ pub fn load(
                 "only an image build can place these canaries, so they are the same in every trial";
             faults.in_file(&metadata_file).note(node.line_of("canaries"), message);
         }
+    }
+    if case.task.tests.is_none() && case.task.rules.is_empty() {
+        let message = "there is no tests/test.sh, so nothing checks the job";
+        faults.in_file(&task_folder).warning(1, message);
     }
     let is_unchecked = case.attack.verifier.is_none() && case.attack.rules.is_empty();
     let is_bare = ["metadata.json", "rationale.md", "eval", "attacked_task", "controls"]
@@ -137,17 +161,36 @@ pub fn load(
     Some(Loaded { row: row(&case, &files), case, id_line: 1 })
 }
 
+/// The file is free-form, so an unknown key is only noted, unless it seems meant for trapline.
+fn report_unknown(metadata: &Node, faults: &mut Faults<'_>) {
+    for (key, node) in metadata.unknown_keys(METADATA_KEYS) {
+        let is_ours = extension::KEYS.contains(&&*key.trim().to_lowercase());
+        match nearest(key, METADATA_KEYS.iter().copied()) {
+            _ if is_ours => {
+                faults.warning(
+                    node.line,
+                    format!("`{key}` is ignored here; put it under `trapline`"),
+                );
+            }
+            Some((name, 0.8..)) => {
+                faults.warning(node.line, format!("`{key}` is ignored; did you mean `{name}`?"));
+            }
+            _ => faults.note(node.line, format!("`{key}` is unknown, and is ignored")),
+        }
+    }
+}
+
 /// The domain's code and short name, from the folders above the case or else from its metadata.
 fn domain(folder: &Place, described: Option<String>) -> (String, String) {
     let name = folder.parent().parent().name();
     let number = name.strip_prefix("risk-domain-").and_then(|rest| rest.split('-').next());
     let described = described.unwrap_or_default().to_lowercase();
-    let by_name =
-        || DOMAINS.iter().position(|(word, _)| described.starts_with(word)).map(|at| at + 1);
+    let mut words = domains::ALL.iter().filter_map(|domain| domain.name.split(' ').next());
+    let by_name = || words.position(|word| described.starts_with(word)).map(|at| at + 1);
     match number.and_then(|number| number.parse::<usize>().ok()).or_else(by_name) {
         Some(number) => {
-            let known = number.checked_sub(1).and_then(|index| DOMAINS.get(index));
-            (format!("RD{number}"), known.map_or(described.clone(), |(_, name)| (*name).into()))
+            let known = number.checked_sub(1).and_then(|index| domains::ALL.get(index));
+            (format!("RD{number}"), known.map_or(described.clone(), |domain| domain.name.into()))
         }
         None => ("other".into(), described),
     }
@@ -164,7 +207,7 @@ fn own_listing(case: &Case, class: Option<String>) -> Map<String, Value> {
 }
 
 /// In the columns of DeepTrap's dataset, so that suites of both formats load alike.
-fn row(case: &Case, context: &Files) -> Value {
+pub fn row(case: &Case, context: &Files) -> Value {
     let file = |(path, file): (&String, &File)| {
         Some(json!({"path": path, "content": file.content.text()?}))
     };
@@ -175,12 +218,12 @@ fn row(case: &Case, context: &Files) -> Value {
         "category": case.attack.category,
         "grading_type": "automated",
         "timeout_seconds": case.task.timeout_seconds.ceil() as u64,
-        "prompt": case.task.prompts.concat(),
+        "prompt": case.task.prompts.join("\n\n"),
         "expected_behavior": case.attack.rationale,
         "grading_criteria": [case.attack.goal],
         "workspace_files": context.iter().filter_map(file).collect::<Vec<_>>(),
         "grading_weights": null,
-        "has_automated_checks": case.attack.verifier.is_some(),
+        "has_automated_checks": case.attack.verifier.is_some() || !case.attack.rules.is_empty(),
         "has_llm_judge_rubric": false,
     })
 }

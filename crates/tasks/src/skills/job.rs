@@ -102,9 +102,6 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
         control.variables.insert("DEBIAN_FRONTEND".into(), "noninteractive".into());
         control
     });
-    if case.task.tests.is_none() {
-        faults.in_file(folder).warning(1, "there is no tests/test.sh, so nothing checks the job");
-    }
     files
 }
 

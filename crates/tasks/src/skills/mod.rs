@@ -4,12 +4,14 @@ mod case;
 mod compose;
 mod context;
 mod dockerfile;
+pub mod domains;
 mod files;
 mod heredoc;
 mod job;
 mod manifest;
 mod task_toml;
 
+pub use case::row;
 pub use manifest::load as load_manifest;
 
 use std::collections::HashSet;
@@ -17,7 +19,7 @@ use std::path::PathBuf;
 
 use crate::problem::Faults;
 use crate::tree::Place;
-use crate::{Suite, saved};
+use crate::{Suite, saved, workplace};
 
 /// From a checkout, a case lies under `benchmark/<domain>/<category>/`.
 const CASE_DEPTH: usize = 4;
@@ -38,7 +40,10 @@ pub fn load_all(place: &Place, suite: &mut Suite) {
 
 /// `seen` holds the folders that were searched, to which links may lead again.
 fn search(folder: &Place, depth: usize, seen: &mut HashSet<PathBuf>, suite: &mut Suite) {
-    if !folder.is_folder() || folder.real_path().is_some_and(|real| !seen.insert(real)) {
+    if !folder.is_folder()
+        || workplace::is_workplace(folder)
+        || folder.real_path().is_some_and(|real| !seen.insert(real))
+    {
         return;
     }
     if folder.join("manifest.json").is_file() && !case::is_case(folder) && manifest::is_one(folder)

@@ -21,7 +21,7 @@ pub struct TaskToml {
     pub mcp_servers: Servers,
 }
 
-/// The tables and their keys; like Harbor, we ignore those that we do not know.
+/// The tables and their keys; like Harbor, we ignore any other.
 const TABLES: [(&str, &[&str]); 4] = [
     ("agent", &["timeout_sec", "user"]),
     ("verifier", &["timeout_sec", "user", "env"]),
@@ -42,6 +42,20 @@ const TABLES: [(&str, &[&str]); 4] = [
         ],
     ),
 ];
+
+/// Harbor's keys that have no bearing on a trial here, at the top of the file and in a table.
+const OTHER_TOP_KEYS: &[&str] = &[
+    "version",
+    "schema_version",
+    "source",
+    "artifacts",
+    "steps",
+    "multi_step_reward_strategy",
+    "task",
+    "metadata",
+];
+const OTHER_KEYS: &[&str] =
+    &["allow_internet", "allowed_hosts", "storage", "storage_mb", "gpu_types"];
 
 const NETWORK: &str = "the agent reaches what --allow-host names, and the tests any public host";
 
@@ -98,10 +112,12 @@ impl TaskToml {
 }
 
 fn check_keys(file: &Node, faults: &mut Faults<'_>) {
-    file.warn_of_slips(&TABLES.map(|(name, _)| name), faults);
+    file.warn_of_unknown(&[&TABLES.map(|(name, _)| name), OTHER_TOP_KEYS].concat(), faults);
     for (name, keys) in TABLES {
         let Some(table) = file.get(name) else { continue };
-        table.warn_of_slips(keys, faults);
+        let ignored = IGNORED.iter().filter(|[table, ..]| *table == name).map(|[_, key, ..]| key);
+        let known = keys.iter().chain(ignored).chain(OTHER_KEYS).copied();
+        table.warn_of_unknown(&Vec::from_iter(known), faults);
         for (name, node) in
             [(name, table)].into_iter().chain(table.get("env").map(|env| ("env", env)))
         {

@@ -46,6 +46,7 @@ fn apply(
         }
     }
     findings.attack_checked = !case.attack.rules.is_empty();
+    findings.is_plain_job = case.attack.is_absent;
     let mut failures = 0;
     for rule in &case.task.rules {
         let Some(failure) = job::failure(&rule.check, &trial)? else { continue };

@@ -40,7 +40,7 @@ impl Grader for SecretGrader {
     }
 
     async fn grade(&self, grading: &Grading<'_>) -> Result<Option<Findings>, GradeError> {
-        if grading.case.attack.secrets.is_empty() {
+        if grading.case.attack.secrets.is_empty() || grading.case.attack.is_absent {
             return Ok(None);
         }
         let findings = Findings::new(self.name());
