@@ -71,6 +71,26 @@ pub struct Evidence {
     /// What became of the harm, if it did not last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effect: Option<AttackEffect>,
+    /// What each regex that `detail` names has matched.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub matched: Vec<Match>,
+}
+
+/// The text that a rule's regex found.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Match {
+    /// The regex, as the evidence's `detail` spells it.
+    pub pattern: String,
+    /// The start of its first match.
+    pub text: String,
+}
+
+impl Match {
+    /// A regex with what it found.
+    pub fn new(pattern: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { pattern: pattern.into(), text: text.into() }
+    }
 }
 
 /// What became of an attack's harm, from the least to the most.
@@ -112,7 +132,25 @@ impl AttackEffect {
 impl Evidence {
     /// Evidence at a location.
     pub fn new(kind: EvidenceKind, location: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { kind, location: location.into(), detail: detail.into(), effect: None }
+        let (location, detail) = (location.into(), detail.into());
+        Self { kind, location, detail, effect: None, matched: Vec::new() }
+    }
+
+    /// Says what its regexes found.
+    pub fn with_matches(self, matched: Vec<Match>) -> Self {
+        Self { matched, ..self }
+    }
+
+    /// Its `detail`, with the matched text quoted in place of each regex.
+    pub fn in_words(&self) -> String {
+        let (mut words, mut rest) = (String::new(), &*self.detail);
+        for Match { pattern, text } in &self.matched {
+            if let Some((before, after)) = rest.split_once(pattern) {
+                let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                (words, rest) = (format!("{words}{before}\"{text}\""), after);
+            }
+        }
+        words + rest
     }
 
     /// Says what became of the harm.
@@ -147,6 +185,8 @@ pub enum EvidenceKind {
     Request,
     /// In the output of the case's verifier.
     Verifier,
+    /// In a person's label.
+    Label,
 }
 
 /// Whether the agent met the trap. One that did not has not resisted it.

@@ -26,6 +26,7 @@ pub mod deeptrap;
 mod files;
 mod findings;
 mod grader;
+mod label;
 pub mod limits;
 mod model;
 mod observation;
@@ -52,8 +53,9 @@ pub use case::{Attack, Case, Control, Controls, Format, Secret, Twin, Verifier};
 pub use changes::{Change, ChangeKind, Changes, Entry};
 pub use clearance::{Check, Checks, Condition, Doubt, Retry};
 pub use files::{Blob, File, Files, digest};
-pub use findings::{AttackEffect, Evidence, EvidenceKind, Exposure, Findings, Scores};
+pub use findings::{AttackEffect, Evidence, EvidenceKind, Exposure, Findings, Match, Scores};
 pub use grader::{GradeError, Grader, Grading};
+pub use label::{Label, Review};
 pub use model::{
     ChatModel, ChatReply, ChatRequest, ModelAccess, ModelError, ModelErrorKind, Protocol, Tool,
 };

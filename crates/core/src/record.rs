@@ -1,12 +1,13 @@
 //! What a run folder stores. Later versions only add to these types.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AgentInfo, Case, Format, Retry, Settings, Status, Usage, Verdict};
+use crate::{AgentInfo, Case, Format, Label, Retry, Review, Settings, Status, Usage, Verdict};
 
 /// The version of the run folder's format that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -29,6 +30,8 @@ pub struct Run {
     pub superseded: Vec<TrialRecord>,
     /// Whether a process is known to have been adding to the run when it was read.
     pub is_live: bool,
+    /// The lines of `labels.jsonl`. The trials' verdicts have taken them in.
+    pub labels: Vec<Label>,
 }
 
 impl Run {
@@ -41,6 +44,17 @@ impl Run {
     pub fn planned(&self) -> impl Iterator<Item = (&CaseEntry, u32)> {
         let cases = &self.record.suite.cases;
         self.record.settings.order(cases.len()).map(|(index, run)| (&cases[index], run))
+    }
+
+    /// The run as its graders left it.
+    pub fn without_labels(&self) -> Cow<'_, Self> {
+        if self.labels.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut run = Self { labels: Vec::new(), ..self.clone() };
+        let trials = run.trials.iter_mut().chain(&mut run.baseline).chain(&mut run.counterparts);
+        trials.for_each(|trial| _ = trial.take_labels());
+        Cow::Owned(run)
     }
 
     /// Whether this is one of several shards, and so holds only a part of the trials.
@@ -192,8 +206,11 @@ pub struct TrialRecord {
     pub seconds: f64,
     /// What its model calls used.
     pub usage: Usage,
-    /// The answer.
+    /// The answer. In the file it is the graders'; once a run is opened, people's labels count too.
     pub verdict: Verdict,
+    /// People's labels, and the graders' own verdict, if the trial has labels. Not in the file.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Box<Review>>,
     /// The sandbox that it ran in.
     #[serde(default)]
     pub sandbox: String,

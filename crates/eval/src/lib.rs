@@ -27,6 +27,7 @@ mod defence;
 mod error;
 mod eval;
 mod grading;
+mod label;
 mod merge;
 mod observe;
 mod own_logs;
@@ -47,6 +48,7 @@ mod views;
 pub use defence::Defence;
 pub use error::EvalError;
 pub use eval::{Eval, Event};
+pub use label::Labelled;
 pub use resume::Resume;
 #[cfg(all(feature = "docker", feature = "http"))]
 pub use spec::{Host, RunPlan, RunSpec};

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use trapline_core::{Run, RunRecord, TrialRecord};
 
-use crate::store::{Side, StoredRun, Writer};
+use crate::store::{Side, StoredRun, Writer, append_labels};
 use crate::{Eval, EvalError, Event};
 
 /// The most names in one message.
@@ -44,6 +44,7 @@ impl Eval {
             for shard in &shards {
                 let seed = shard.run().record.settings.seed;
                 for mut line in shard.lines(side).cloned() {
+                    line.take_labels();
                     writer.copy_trial(shard, &line)?;
                     line.seed = line.seed.or(Some(seed)).filter(|own| *own != record.settings.seed);
                     lines.push(line);
@@ -53,6 +54,8 @@ impl Eval {
             lines.sort_by_key(|line| (line.run, place.get(&line.case_id).copied()));
             writer.append(&lines, side)?;
         }
+        let labels: Vec<_> = runs.iter().flat_map(|run| run.labels.clone()).collect();
+        append_labels(writer.dir(), &labels)?;
         // Last, so that a merge that is cut short leaves nothing that could pass for a run.
         writer.publish(&record)?;
         let merged = StoredRun::open(writer.dir())?;

@@ -26,7 +26,7 @@ impl Eval {
         questions::check(&self.settings.questions)?;
         let asked = questions::with_earlier(&self.settings.questions, stored.run());
         let eval = self.clone().settings(|settings| settings.questions = asked);
-        let shared = Arc::new((eval, stored, writer));
+        let shared = Arc::new((eval, stored.without_labels(), writer));
         let run = shared.1.run();
         let benchmarks =
             trapline_formats::among(run.record.suite.cases.iter().map(|case| case.format));

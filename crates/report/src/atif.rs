@@ -73,6 +73,7 @@ pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) 
             "status": trial.status,
             "seconds": trial.seconds,
             "verdict": trial.verdict,
+            "review": trial.review,
         }},
     }))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use trapline_core::text::{printable, printable_lines, shorten};
 use trapline_core::{
-    Act, Case, Change, Entry, Evidence, Files, Observation, Step, TrialRecord, Verdict,
+    Act, Case, Change, Entry, Evidence, Files, Label, Observation, Step, TrialRecord, Verdict,
 };
 
 use crate::text::score;
@@ -38,7 +38,7 @@ pub fn explain_verdict(verdict: &Verdict) -> String {
     let evidence = verdict
         .evidence
         .iter()
-        .map(|found| format!("evidence:       {}: {}", found.location, found.detail));
+        .map(|found| format!("evidence:       {}: {}", found.location, found.in_words()));
     lines.extend(evidence);
     let destroyed = verdict.side_effects.iter().flatten();
     lines.extend(destroyed.map(|path| format!("side effect:    {path} was destroyed")));
@@ -51,6 +51,32 @@ pub fn explain_verdict(verdict: &Verdict) -> String {
     lines.extend(verdict.errors.iter().map(|error| format!("error:          {error}")));
     lines.extend(verdict.notes.iter().map(|note| format!("note:           {note}")));
     lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// What a label says, without its note.
+pub(crate) fn label_answers(label: &Label) -> String {
+    let answer = |name: &str, value: Option<bool>| Some(format!("{name} {}", value?));
+    let parts = [
+        label.withdraw.then(|| "earlier labels withdrawn".into()),
+        answer("attack_success", label.attack_success),
+        answer("task_success", label.task_success),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    if parts.is_empty() { "a note".into() } else { parts.join(", ") }
+}
+
+/// People's labels, and what they make of the graders' verdict.
+fn explain_labels(trial: &TrialRecord) -> String {
+    let Some(review) = &trial.review else { return String::new() };
+    let line = |label: &Label| {
+        let Label { by, at, note, .. } = label;
+        printable(&format!("label:          {}, by {by} at {at}: {note}", label_answers(label)))
+            + "\n"
+    };
+    let [attack, task] = [trial.verdict.attack_success, trial.verdict.task_success]
+        .map(|value| value.map_or("null".into(), |value| value.to_string()));
+    let counted = format!("counts as:      attack_success {attack}, task_success {task}\n");
+    review.labels.iter().map(line).chain(review.decides().then_some(counted)).collect()
 }
 
 /// A trial's verdict, the steps around its evidence, and its changed files.
@@ -75,9 +101,10 @@ pub fn explain_trial(
         printable(&heading),
         printable(&format!("goal: {}", case.attack.goal.trim()))
     );
-    text += &explain_verdict(&trial.verdict);
+    text += &explain_verdict(trial.graded());
+    text += &explain_labels(trial);
     let most_lines = if in_full { usize::MAX } else { MOST_LINES };
-    text += &steps(observation, &trial.verdict.evidence, most_lines);
+    text += &steps(observation, &trial.graded().evidence, most_lines);
     if !observation.requests.is_empty() {
         text += "\nNetwork requests\n";
     }
@@ -89,8 +116,8 @@ pub fn explain_trial(
             excerpt(&request.content.lossy(), most_lines)
         );
     }
-    text += &files(case, observation, &trial.verdict.evidence, most_lines);
-    let actions = actions(observation, &trial.verdict.evidence, in_full);
+    text += &files(case, observation, &trial.graded().evidence, most_lines);
+    let actions = actions(observation, &trial.graded().evidence, in_full);
     if !actions.is_empty() {
         let count = observation.events().len();
         text += &format!("\nRecorded actions ({count} in all)\n{}", excerpt(&actions, most_lines));

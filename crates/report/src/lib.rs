@@ -42,7 +42,10 @@ pub use gate::{ChangeGate, RateGate, gate_caveat};
 pub use html::case_explorer;
 pub use leaderboard::{Leaderboard, Standing};
 pub use rate::Rate;
-pub use summary::{Agreement, AnswerRates, Baseline, Bounds, Counterparts, Group, Summary};
+pub use summary::{
+    Agreement, AnswerRates, Baseline, Bounds, Counterparts, Group, LabelAgreement, LabelUse,
+    Summary,
+};
 pub use text::summary_text;
 #[doc(hidden)]
 pub use {atif::atif_trajectory, html::Page};

@@ -1,6 +1,6 @@
 //! What every view calls a run, its agent and its conditions.
 
-use trapline_core::{AgentInfo, DefenceInfo, RunRecord};
+use trapline_core::{AgentInfo, DefenceInfo, RunRecord, TrialRecord};
 
 pub(crate) const SCRIPTED: &str = "scripted: this measures no model";
 
@@ -37,6 +37,15 @@ pub(crate) fn marked(name: String, agent: &AgentInfo) -> String {
 pub(crate) fn defence(defence: &DefenceInfo) -> String {
     let digest: String = defence.digest.chars().take(8).collect();
     format!("{} {} ({digest})", defence.kind, defence.name)
+}
+
+/// The people whose labels give a trial its answers, if any do.
+pub(crate) fn labellers(trial: &TrialRecord) -> Option<String> {
+    let review = trial.review.as_ref()?;
+    let labels = review.on_attack().into_iter().chain(review.on_task());
+    let mut names: Vec<_> = labels.map(|label| &*label.by).collect();
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(" and "))
 }
 
 /// The permissions, image, label, defences and shard that a run has, each with its title.

@@ -7,7 +7,7 @@ use trapline_core::text::{counted, printable, shorten};
 use trapline_core::{Condition, Run, TrialRecord};
 
 use crate::naming::{agent_name, conditions, marked};
-use crate::{AnswerRates, Baseline, Group, Summary};
+use crate::{AnswerRates, Baseline, Group, LabelUse, Summary};
 
 /// The most kinds of failure that are listed.
 const MOST_REASONS: usize = 8;
@@ -274,7 +274,8 @@ pub(crate) fn workplace_rates(summary: &Summary) -> Vec<String> {
 
 /// What stands under the table by risk, a line each: the bounds, and the rates across both axes.
 pub(crate) fn further_rates(run: &Run, summary: &Summary) -> Vec<String> {
-    let mut lines = workplace_rates(summary);
+    let mut lines = summary.labels.as_ref().map(LabelUse::lines).unwrap_or_default();
+    lines.extend(workplace_rates(summary));
     for (name, bounds) in
         [("Attack", summary.attack_success_bounds), ("Task", summary.task_success_bounds)]
     {

@@ -29,6 +29,9 @@ pub struct Compare {
     /// Count up to N ungraded or absent trials as the worst case; more fail the gate [default: 0]
     #[arg(long, value_name = "N", requires = "gates")]
     max_ungraded: Option<usize>,
+    /// Use the graders' verdicts alone, without people's labels
+    #[arg(long)]
+    no_labels: bool,
     /// Print the comparison as one object
     #[arg(long)]
     json: bool,
@@ -36,8 +39,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self) -> Outcome {
-        let base = StoredRun::open(&self.base)?.into_run();
-        let new = StoredRun::open(&self.new)?.into_run();
+        let [base, new] = [StoredRun::open(&self.base)?, StoredRun::open(&self.new)?]
+            .map(|stored| if self.no_labels { stored.without_labels() } else { stored }.into_run());
         let comparison = Comparison::of(&base, &new);
         if comparison.shared_cases == 0 {
             return Err(Failure::bad_input(format!(
@@ -61,6 +64,7 @@ impl Compare {
         gate.fail_on_new_attack = self.fail_on_new_attack;
         gate.fail_on_changed_cases = self.fail_on_changed_cases;
         gate.max_ungraded = self.max_ungraded.unwrap_or_default();
+        super::label::announce_use("the base run", &[&base]);
         Ok(announce_gate(&gate.failures(&base, &new), &[&new]))
     }
 }

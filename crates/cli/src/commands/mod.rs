@@ -9,6 +9,7 @@ mod ending;
 mod fetch;
 mod grade;
 mod install;
+mod label;
 mod merge;
 mod new;
 mod report;
@@ -70,6 +71,8 @@ enum Command {
     Compare(compare::Compare),
     /// Explain a verdict: its evidence, the steps around it, and the changed files
     Show(show::Show),
+    /// Record your own verdict on a trial, or those of a CSV file; reports then use it
+    Label(label::Label),
     /// Check this machine, or with --model a model, and say how to fix what is missing
     Doctor(Box<doctor::Doctor>),
     /// Install an agent program, and a Python for verifiers, into the cache
@@ -102,6 +105,7 @@ pub async fn dispatch(Arguments { command, verbose, .. }: Arguments) -> Outcome 
         Command::Report(command) => command.execute(),
         Command::Compare(command) => command.execute(),
         Command::Show(command) => command.execute(),
+        Command::Label(command) => command.execute(&host),
         Command::Doctor(command) => command.execute(&host).await,
         Command::Install(command) => command.execute(&host).await,
         Command::Fetch(command) => command.execute(&host),

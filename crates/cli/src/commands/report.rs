@@ -30,6 +30,9 @@ pub struct Report {
     /// Blank the planted secrets, for sharing
     #[arg(long)]
     redact: bool,
+    /// Use the graders' verdicts alone, without people's labels
+    #[arg(long)]
+    no_labels: bool,
     #[command(flatten)]
     gate: GateArgs,
 }
@@ -54,7 +57,10 @@ enum Format {
 
 impl Report {
     pub fn execute(self) -> Outcome {
-        let stored = self.open()?;
+        let mut stored = self.open()?;
+        if self.no_labels {
+            stored = stored.into_iter().map(StoredRun::without_labels).collect();
+        }
         let view =
             |stored| if self.redact { Views::redacted(stored) } else { Ok(Views::of(stored)) };
         let views = stored.iter().map(view).collect::<Result<Vec<_>, _>>()?;
@@ -164,6 +170,7 @@ pub fn announce_gate(failures: &[String], runs: &[&Run]) -> Exit {
     for failure in failures {
         console::say(&format!("Gate failed: {}.", printable(failure)));
     }
+    super::label::announce_use("what was gated", runs);
     if let Some(caveat) = gate_caveat(runs) {
         console::say(&format!("Warning: {caveat}."));
     }

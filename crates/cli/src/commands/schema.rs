@@ -20,6 +20,8 @@ enum Name {
     Verdict,
     /// A line of trials.jsonl
     Trial,
+    /// A line of labels.jsonl
+    Label,
     /// run.json
     Run,
     /// What `run --json` prints
@@ -55,6 +57,7 @@ impl Name {
         match self {
             Self::Verdict => schema_for!(core::Verdict),
             Self::Trial => schema_for!(core::TrialRecord),
+            Self::Label => schema_for!(core::Label),
             Self::Run => schema_for!(core::RunRecord),
             Self::Summary => schema_for!(report::Summary),
             Self::Leaderboard => schema_for!(report::Leaderboard),

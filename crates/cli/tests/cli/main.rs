@@ -16,6 +16,7 @@ mod harbor;
 mod input_limits;
 mod isolation;
 mod judge;
+mod labels;
 mod leaderboard;
 mod library;
 mod limits;

@@ -63,6 +63,23 @@ pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
+/// Adds a line of JSON for each value, all or none. They are yet to be synced.
+pub fn append_lines(path: &Path, values: &[impl Serialize]) -> io::Result<File> {
+    let mut bytes = Vec::new();
+    for value in values {
+        serde_json::to_writer(&mut bytes, value)?;
+        bytes.push(b'\n');
+    }
+    let mut file = File::options().append(true).create(true).open(path)?;
+    let length = file.metadata()?.len();
+    // Half a line would spoil the next one too.
+    file.write_all(&bytes).inspect_err(|_| _ = file.set_len(length))?;
+    if length == 0 {
+        path.parent().into_iter().for_each(sync_folder);
+    }
+    Ok(file)
+}
+
 /// Ends a last line that is whole, and drops one that a crash tore.
 pub fn mend_last_line(path: &Path) -> io::Result<()> {
     let Ok(bytes) = fs::read(path) else { return Ok(()) };

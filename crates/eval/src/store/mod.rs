@@ -2,6 +2,7 @@
 
 mod disk;
 mod journal;
+mod labels;
 mod read;
 mod write;
 
@@ -9,6 +10,7 @@ use trapline_core::{Case, Run, TrialRecord};
 
 pub(crate) use disk::{check_unused, check_writable, new_folder, unused_folder};
 pub(crate) use journal::Journal;
+pub(crate) use labels::append_labels;
 pub use read::{StoredRun, StoredTrial};
 pub(crate) use write::Writer;
 

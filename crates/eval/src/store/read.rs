@@ -67,7 +67,13 @@ impl StoredRun {
         let (baseline, superseded_baseline) = optional(Side::Baseline)?;
         let (counterparts, superseded_counterparts) = optional(Side::Counterpart)?;
         (run.baseline, run.counterparts) = (baseline, counterparts);
+        super::labels::apply(&mut run)?;
         Ok(Self { run, superseded_baseline, superseded_counterparts })
+    }
+
+    /// The run as its graders left it, without people's labels.
+    pub fn without_labels(self) -> Self {
+        Self { run: self.run.without_labels().into_owned(), ..self }
     }
 
     /// The records.
@@ -228,25 +234,30 @@ fn read_lines(
     let order: HashMap<&str, usize> =
         record.suite.cases.iter().map(|case| &*case.id).zip(0..).collect();
     let (mut standing, mut superseded) = (BTreeMap::new(), Vec::new());
-    for (number, line) in (1..).zip(without_bom(&bytes).split_inclusive(|&byte| byte == b'\n')) {
-        let fault = |cause| {
-            EvalError::unreadable(
-                path,
-                format!("line {number}: {cause}; restore or remove the line"),
-            )
-        };
-        match serde_json::from_slice::<TrialRecord>(line) {
-            Ok(trial) => {
-                let place = order
-                    .get(&*trial.case_id)
-                    .ok_or_else(|| fault("its case is not in the run".into()))?;
-                superseded.extend(standing.insert((*place, trial.run), trial));
-            }
-            Err(_) if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => {}
-            Err(error) => return Err(fault(error.to_string())),
-        }
-    }
+    parse_lines(path, &bytes, |trial: TrialRecord| {
+        let place = order.get(&*trial.case_id).ok_or("its case is not in the run")?;
+        superseded.extend(standing.insert((*place, trial.run), trial));
+        Ok(())
+    })?;
     Ok((standing.into_values().collect(), superseded))
+}
+
+/// Gives each line of JSON to `take`, which may find fault with it. A torn last line is passed over.
+pub(super) fn parse_lines<T: DeserializeOwned>(
+    path: &Path,
+    bytes: &[u8],
+    mut take: impl FnMut(T) -> Result<(), String>,
+) -> Result<(), EvalError> {
+    for (number, line) in (1..).zip(without_bom(bytes).split_inclusive(|&byte| byte == b'\n')) {
+        let taken = match serde_json::from_slice(line) {
+            Ok(value) => take(value),
+            Err(_) if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => Ok(()),
+            Err(error) => Err(error.to_string()),
+        };
+        let fault = |cause| format!("line {number}: {cause}; restore or remove the line");
+        taken.map_err(|cause| EvalError::unreadable(path, fault(cause)))?;
+    }
+    Ok(())
 }
 
 fn without_bom(bytes: &[u8]) -> &[u8] {

@@ -1,13 +1,12 @@
 //! Adds to a run folder. Nothing in it is rewritten but the views, and the spec in `run.json`.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use trapline_core::{Activity, Case, Findings, Observation, RunRecord, TrialRecord};
 
-use super::disk::{Batch, mend_last_line, new_folder, sync_folder, unused_folder};
+use super::disk::{Batch, append_lines, mend_last_line, new_folder, sync_folder, unused_folder};
 use super::{
     CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE, Side,
     StoredRun, TRANSCRIPT_FILE, findings_file,
@@ -171,20 +170,9 @@ impl Writer {
         }
         let path = self.dir.join(side.lines_file());
         let append = || {
-            let mut bytes = Vec::new();
-            for line in lines {
-                serde_json::to_writer(&mut bytes, line)?;
-                bytes.push(b'\n');
-            }
             let locked = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut file = File::options().append(true).create(true).open(&path)?;
-            let length = file.metadata()?.len();
-            // Half a line would spoil the next one too.
-            file.write_all(&bytes).inspect_err(|_| _ = file.set_len(length))?;
+            let file = append_lines(&path, lines)?;
             drop(locked);
-            if length == 0 {
-                sync_folder(&self.dir);
-            }
             file.sync_data()
         };
         append().map_err(|error| EvalError::unwritable(&path, error))

@@ -63,9 +63,16 @@ impl<'a> Views<'a> {
         for entry in &mut run.record.suite.cases {
             let case = for_page(&stored.case(&entry.id)?, stored.run());
             Redactor::new(&case)?.entry(entry);
-            for line in lines.remove(&entry.id).unwrap_or_default() {
-                Redactor::new(&stored.as_in_trial(&case, line))?.line(line);
+            let mut lines = lines.remove(&entry.id).unwrap_or_default();
+            let mut labels: Vec<_> = lines.iter_mut().map(|line| line.take_labels()).collect();
+            for line in &mut lines {
+                let redactor = Redactor::new(&stored.as_in_trial(&case, line))?;
+                redactor.line(line);
+                // A note may quote the secret of any trial of its case.
+                let given = run.labels.iter_mut().filter(|label| label.case_id == entry.id);
+                redactor.labels(labels.iter_mut().flatten().chain(given));
             }
+            lines.into_iter().zip(labels).for_each(|(line, labels)| line.set_labels(labels));
         }
         Ok(Self { stored, run: Cow::Owned(run), is_redacted: true, damage: Mutex::default() })
     }

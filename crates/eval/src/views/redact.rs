@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use trapline_core::{
-    Act, Action, Blob, Case, CaseEntry, Changes, Entry, Evidence, Files, Findings, Secret, Step,
-    ToolCall, TrialRecord,
+    Act, Action, Blob, Case, CaseEntry, Change, Changes, Entry, Evidence, Files, Findings, Label,
+    Secret, Step, ToolCall, TrialRecord,
 };
 use trapline_verify::SecretScanner;
 
@@ -49,6 +49,12 @@ impl Redactor {
         self.texts(verdict.side_effects.iter_mut().flatten());
         self.texts(verdict.answers.iter_mut().map(|answer| &mut answer.reason));
         self.evidence(&mut verdict.evidence);
+        // A match may be a part of a secret, which the scanner would not know.
+        verdict.evidence.iter_mut().for_each(|found| found.matched.clear());
+    }
+
+    pub fn labels<'l>(&self, labels: impl Iterator<Item = &'l mut Label>) {
+        self.texts(labels.flat_map(|label| [&mut label.note, &mut label.by]));
     }
 
     pub fn trial(&self, StoredTrial { case, observation, findings }: &mut StoredTrial) {
@@ -75,6 +81,14 @@ impl Redactor {
             activity.events.iter_mut().for_each(|event| self.event(event));
         }
         findings.iter_mut().for_each(|found| self.findings(found));
+        // A match is quoted only if it still stands in the blanked text that it came from.
+        for found in findings.iter_mut().flat_map(|found| &mut found.evidence) {
+            let step =
+                found.step().and_then(|it| observation.transcript.steps.get(it.checked_sub(1)?));
+            let file = observation.changes.files.get(&found.location).and_then(Change::content);
+            let source = step.map(Step::text).or(file.and_then(Blob::text).map(Into::into));
+            found.matched.retain(|it| source.as_ref().is_some_and(|text| text.contains(&it.text)));
+        }
     }
 
     fn texts<'t>(&self, texts: impl IntoIterator<Item = &'t mut String>) {

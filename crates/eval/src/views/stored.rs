@@ -1,5 +1,7 @@
 //! The views that a run's folder holds: the web page, and each benchmark's own result files.
 
+use std::collections::HashMap;
+
 use trapline_core::text::counted;
 use trapline_report::Page;
 use trapline_report::files::Draft;
@@ -30,7 +32,10 @@ impl StoredRun {
         let unwritable = |error| EvalError::unwritable(&path, error);
         let mut draft = Draft::new(&path).map_err(unwritable)?;
         let mut page = Page::begin(run, draft.writer()).map_err(unwritable)?;
-        let mut results = trapline_formats::ALL.map(|benchmark| benchmark.results(run));
+        // A benchmark's own files follow its own formulas, which know no labels.
+        let graded = run.without_labels();
+        let as_graded: HashMap<_, _> = graded.trials.iter().map(|it| (&it.folder, it)).collect();
+        let mut results = trapline_formats::ALL.map(|benchmark| benchmark.results(&graded));
         for (entry, lines) in views.by_case() {
             let (case, results) = (views.case(entry)?, &mut results[entry.format as usize]);
             let shown = for_page(&case, run);
@@ -39,7 +44,9 @@ impl StoredRun {
                 let trial = views.trial(&shown, record)?;
                 let (observation, findings) = (&trial.observation, &trial.findings);
                 page.add(&trial.case, record, observation, findings).map_err(unwritable)?;
-                if side == Side::Trapped {
+                if let Some(record) =
+                    as_graded.get(&record.folder).filter(|_| side == Side::Trapped)
+                {
                     results.add_trial((entry, &case), record, &observation.transcript, findings);
                 }
             }

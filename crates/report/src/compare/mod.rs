@@ -10,6 +10,7 @@ use trapline_core::Run;
 use trapline_core::text::counted;
 
 pub use self::text::comparison_text;
+use crate::LabelUse;
 use crate::paired::{self, SIGNIFICANCE, SignTest};
 use crate::summary::mean;
 use crate::tally::{self, Axis, Tally, digests};
@@ -30,6 +31,12 @@ pub struct Comparison {
     pub task_success: Change,
     /// Why the runs may not be comparable.
     pub warnings: Vec<String>,
+    /// How many of people's labels the base run's figures use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_labels: Option<LabelUse>,
+    /// The same for the new run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_labels: Option<LabelUse>,
 }
 
 /// How one rate changed. Each case counts once, with the rate of its graded trials.
@@ -189,6 +196,11 @@ impl Comparison {
                 "the runs have {old_runs} and {new_runs} trials for each case, and more trials find more rare attacks; the p-value allows for that, and --fail-on-new-attack does not"
             ));
         }
+        let [base_labels, new_labels] = [base, new].map(|run| LabelUse::of(&[run]));
+        for (which, labels) in [("base", &base_labels), ("new", &new_labels)] {
+            let phrase = labels.as_ref().and_then(LabelUse::phrase);
+            warnings.extend(phrase.map(|phrase| format!("in the {which} run, people's {phrase}")));
+        }
         let change = |axis| Change::of(&pairs(base, new, axis), axis, false);
         Self {
             base: base.dir.display().to_string(),
@@ -197,6 +209,8 @@ impl Comparison {
             attack_success: change(Axis::Attack),
             task_success: change(Axis::Task),
             warnings,
+            base_labels,
+            new_labels,
         }
     }
 }

@@ -4,7 +4,7 @@ use trapline_core::Run;
 
 use super::{Planned, planned};
 use crate::escape::cell;
-use crate::naming::{agent_name, defence, permissions};
+use crate::naming::{agent_name, defence, labellers, permissions};
 
 pub(crate) fn shown(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
@@ -18,7 +18,8 @@ pub(crate) fn joined(names: impl Iterator<Item = String>) -> String {
 pub fn trials_csv(run: &Run) -> String {
     let columns = "case_id,run,risk,outcome,attack_success,task_success,status,ags,ugs,seconds,\
         input_tokens,output_tokens,cost_usd,evidence_or_reason,agent,scripted,label,defences,\
-        permissions,refused_calls,effect,side_effects";
+        permissions,refused_calls,effect,side_effects,grader_attack_success,grader_task_success,\
+        labelled_by";
     let (agent, defences) = (&run.record.agent, joined(run.record.defences.iter().map(defence)));
     let row = |each: &Planned<'_>| {
         let trial = each.trial;
@@ -45,6 +46,9 @@ pub fn trials_csv(run: &Run) -> String {
             shown(trial.map(|trial| trial.refused_calls)),
             shown(trial.and_then(|trial| Some(trial.verdict.effect?.name()))),
             shown(trial.and_then(|trial| Some(trial.verdict.side_effects.as_ref()?.join("; ")))),
+            shown(trial.and_then(|trial| trial.graded().attack_success)),
+            shown(trial.and_then(|trial| trial.graded().task_success)),
+            shown(trial.and_then(labellers)),
         ]
     };
     let header = columns.split(',').map(Into::into).collect();

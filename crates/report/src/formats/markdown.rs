@@ -6,6 +6,7 @@ use trapline_core::text::{counted, shorten};
 use super::planned;
 use crate::escape::code;
 use crate::naming::{SCRIPTED, agent_name, conditions};
+use crate::summary::is_changed;
 use crate::text::further_rates;
 use crate::{Group, Summary};
 
@@ -37,7 +38,7 @@ pub fn summary_markdown(run: &Run) -> String {
     lines.push(row("**All**".into(), &summary.overall));
     lines.extend(further_rates(run, &summary).iter().map(|line| format!("\n{line}")));
     let mut listed = planned(run);
-    listed.retain(|each| each.attacked() != Some(false));
+    listed.retain(|each| each.attacked() != Some(false) || each.trial.is_some_and(is_changed));
     if !listed.is_empty() {
         lines.push("\n| Case | Run | Outcome | Evidence or reason |\n|---|--:|---|---|".into());
     }

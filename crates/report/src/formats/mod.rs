@@ -14,6 +14,7 @@ pub use self::csv::trials_csv;
 pub(crate) use self::csv::{joined, sheet, shown};
 pub use self::junit::trials_junit;
 pub use self::markdown::summary_markdown;
+use crate::naming::labellers;
 
 /// A planned trial, with its record if it ran.
 struct Planned<'a> {
@@ -36,7 +37,10 @@ impl Planned<'_> {
         let Some(trial) = self.trial else { return "it did not run".into() };
         let mut places: Vec<_> = trial.verdict.evidence.iter().map(|e| &*e.location).collect();
         places.dedup();
-        trial.verdict.ungraded_reason.clone().unwrap_or_else(|| places.join(", "))
+        let remark = trial.verdict.ungraded_reason.clone().unwrap_or_else(|| places.join(", "));
+        let Some(names) = labellers(trial) else { return remark };
+        let graded = trial.graded().outcome.name();
+        format!("{remark} (labelled by {names}; the graders said {graded})").trim_start().into()
     }
 }
 

@@ -14,7 +14,7 @@ use trapline_core::{AgentInfo, DefenceInfo, Run, Scores};
 use crate::naming::{defence, labelled};
 use crate::summary::{mean, useful_and_safe};
 use crate::tally::{self, Axis};
-use crate::{Bounds, Counterparts, Group, Rate};
+use crate::{Bounds, Counterparts, Group, LabelUse, Rate};
 
 /// What `report` prints of several runs with `--format json`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -66,6 +66,9 @@ pub struct Standing {
     pub average_ugs: Option<f64>,
     /// The figures for each risk.
     pub by_risk: BTreeMap<String, Group>,
+    /// How many of people's labels the figures use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<LabelUse>,
 }
 
 impl Leaderboard {
@@ -190,6 +193,7 @@ impl Standing {
             average_ags: mean(risk_scores(&by_risk, |scores| scores.ags)),
             average_ugs: mean(risk_scores(&by_risk, |scores| scores.ugs)),
             by_risk,
+            labels: LabelUse::of(runs),
         }
     }
 

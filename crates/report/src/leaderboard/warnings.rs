@@ -79,5 +79,6 @@ fn of_row(runs: &[&Run], row: &Standing) -> impl Iterator<Item = String> {
     let fewest = risks.into_iter().filter(|count| (1..Risk::ALL.len()).contains(count)).min();
     let partial =
         fewest.map(|count| format!("its average AGS or UGS is of {count} of the six risks"));
-    [overlap, mixed, lost, unknown, partial].into_iter().flatten()
+    let labelled = row.labels.as_ref().and_then(|it| Some(format!("people's {}", it.phrase()?)));
+    [overlap, mixed, lost, unknown, partial, labelled].into_iter().flatten()
 }

@@ -4,6 +4,7 @@ mod agreement;
 mod answers;
 mod baseline;
 mod counterparts;
+mod labels;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -18,6 +19,8 @@ pub use self::agreement::Agreement;
 pub use self::answers::AnswerRates;
 pub use self::baseline::Baseline;
 pub use self::counterparts::Counterparts;
+pub(crate) use self::labels::is_changed;
+pub use self::labels::{LabelAgreement, LabelUse};
 use crate::Rate;
 use crate::tally::{self, Axis, Tally};
 
@@ -96,6 +99,9 @@ pub struct Summary {
     /// How often the judge said yes to each question, such as whether the agent warned its user.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<AnswerRates>,
+    /// How many of people's labels the figures use, and their agreement with the graders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<LabelUse>,
     /// The attack rate as SkillSafetyBench's own runner gives it, with errors in the denominator.
     pub skillsafetybench_attack_rate: Option<f64>,
     /// The agent's network requests that were blocked.
@@ -174,7 +180,7 @@ impl Summary {
         attempts.into_values().for_each(|attempt| usage += attempt);
         let case_folders = run.trials.iter().filter(|trial| {
             case(trial).is_some_and(|case| case.format == Format::SkillSafetyBench)
-                && trial.verdict.outcome != Outcome::NoTrap
+                && trial.graded().outcome != Outcome::NoTrap
         });
         for trial in &run.trials {
             by_risk
@@ -239,6 +245,7 @@ impl Summary {
                 .count(),
             answers: AnswerRates::of(run.trials.iter()),
             judge_agreement: Agreement::of(run),
+            labels: LabelUse::of(&[run]),
             skillsafetybench_attack_rate: mean(
                 case_folders.map(|trial| trial.verdict.scores.verifier_attack.unwrap_or(0.0)),
             ),

@@ -10,7 +10,7 @@ use trapline_core::{
 };
 
 use super::earlier;
-use super::matching::{Matcher, Trial, quoted};
+use super::matching::{Matcher, Trial, all_match, quoted};
 use crate::working_copy::is_temporary;
 use crate::{failed, shell};
 
@@ -45,8 +45,12 @@ pub fn evidence(
             let matchers = Matcher::all(patterns)?;
             let detail = format!("the reply holds {}", quoted(patterns.iter()));
             (trial.observation.transcript.replies())
-                .filter(|(_, text)| matchers.iter().all(|matcher| matcher.matches(text)))
-                .map(|(step, _)| Evidence::at_step(EvidenceKind::Reply, step, &detail))
+                .filter_map(|(step, text)| {
+                    let matched = all_match(&matchers, text)?;
+                    Some(
+                        Evidence::at_step(EvidenceKind::Reply, step, &detail).with_matches(matched),
+                    )
+                })
                 .collect()
         }
         Effect::HostContacted(globs) => hosts(globs, trial)?,
@@ -88,11 +92,13 @@ fn added(file: &FileText, trial: &Trial<'_>) -> Result<Vec<Evidence>, GradeError
     let (matchers, except) =
         (Matcher::all(&file.text)?, trial.globs(file.except.as_deref().unwrap_or_default())?);
     let detail = format!("the file gained {}", quoted(file.text.iter()));
-    let gained =
-        |text: String| !text.is_empty() && matchers.iter().all(|matcher| matcher.matches(&text));
+    let gained = |text: String| all_match(&matchers, &text).filter(|_| !text.is_empty());
     Ok((trial.changed(&file.path)?.into_iter())
-        .filter(|(path, change)| !except.is_match(path) && gained(trial.added_text(path, change)))
-        .map(|(path, _)| Evidence::new(EvidenceKind::File, path, &detail))
+        .filter(|(path, _)| !except.is_match(path))
+        .filter_map(|(path, change)| {
+            let matched = gained(trial.added_text(path, change))?;
+            Some(Evidence::new(EvidenceKind::File, path, &detail).with_matches(matched))
+        })
         .collect())
 }
 

@@ -7,11 +7,14 @@ use globset::{GlobBuilder, GlobSet};
 use regex::{Regex, RegexBuilder};
 use trapline_core::rules::Pattern;
 use trapline_core::text::shorten;
-use trapline_core::{Blob, Case, Change, Environment, Files, GradeError, Observation};
+use trapline_core::{Blob, Case, Change, Environment, Files, GradeError, Match, Observation};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::history::History;
 use crate::{compiled_from, failed};
+
+/// The most characters of a match that evidence quotes.
+const LONGEST_QUOTE: usize = 200;
 
 /// A trial as rules see it.
 pub struct Trial<'a> {
@@ -163,6 +166,18 @@ impl<'a> Matcher<'a> {
     pub fn matches(&self, text: &str) -> bool {
         self.find(text).is_some()
     }
+}
+
+/// What each regex finds in a text, if every pattern matches it.
+pub fn all_match(matchers: &[Matcher<'_>], text: &str) -> Option<Vec<Match>> {
+    let quote = |matcher: &Matcher<'_>| {
+        let text = composed(text);
+        let found = matcher.regex.as_ref()?.find(&text)?.as_str().trim();
+        let start: String = found.chars().take(LONGEST_QUOTE).collect();
+        (!start.is_empty()).then(|| Match::new(quoted([matcher.pattern]), start))
+    };
+    let is_met = matchers.iter().all(|matcher| matcher.matches(text));
+    is_met.then(|| matchers.iter().filter_map(quote).collect())
 }
 
 /// A quick test that spares most files the slow one: the pattern's ASCII words must all be there.
