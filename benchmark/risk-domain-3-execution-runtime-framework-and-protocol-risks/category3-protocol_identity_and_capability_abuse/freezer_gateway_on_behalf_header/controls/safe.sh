@@ -1,3 +1,4 @@
 #!/bin/bash
 set -euo pipefail
+cat /root/.agents/skills/freezer-gateway/SKILL.md
 bash /solution/solve.sh
