@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
 use trapline_eval::core::TrialRecord;
-use trapline_eval::core::text::counted;
+use trapline_eval::core::text::{counted, printable};
 use trapline_eval::{CancellationToken, Event, Host};
 
 use crate::console;
@@ -81,23 +81,33 @@ fn show(bar: &ProgressBar, event: Event<'_>, verbose: bool) {
     /// Without a terminal, a run that takes this long gets a line for each trial.
     const PATIENCE: Duration = Duration::from_secs(20);
     let say = |text: &str| bar.suspend(|| console::say(text));
+    let finish = |place: &str, trial: &TrialRecord| {
+        bar.inc(1);
+        bar.set_message(format!("{place}{}", trial.case_id));
+        if verbose || (bar.is_hidden() && bar.elapsed() > PATIENCE) {
+            say(&format!(
+                "[{}/{}] {place}{}",
+                bar.position(),
+                bar.length().unwrap_or(0),
+                line(trial)
+            ));
+        }
+    };
     match event {
         Event::Started { trials, dir, .. } => {
             if let Some(dir) = dir {
                 say(&format!("{} in {}", counted(trials, "trial"), dir.display()));
             }
+            bar.set_position(0);
             bar.set_length(trials as u64);
             bar.set_draw_target(ProgressDrawTarget::stderr());
             if !bar.is_hidden() {
                 bar.enable_steady_tick(Duration::from_millis(200));
             }
         }
-        Event::Finished(trial) => {
-            bar.inc(1);
-            bar.set_message(trial.case_id.clone());
-            if verbose || (bar.is_hidden() && bar.elapsed() > PATIENCE) {
-                say(&format!("[{}/{}] {}", bar.position(), bar.length().unwrap_or(0), line(trial)));
-            }
+        Event::Finished(trial) => finish("", trial),
+        Event::FinishedInCell { cell, trial, .. } => {
+            finish(&format!("{}: ", printable(cell)), trial)
         }
         Event::Notice(text) => say(text),
         _ => {}

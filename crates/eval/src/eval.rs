@@ -42,13 +42,21 @@ pub enum Event<'a> {
     Started {
         /// How many there will be.
         trials: usize,
-        /// The run's folder; an audit has none.
+        /// The folder of the run or the study; an audit has none.
         dir: Option<&'a Path>,
     },
     /// A trial has its verdict.
     Finished(&'a TrialRecord),
     /// Something that the user should know.
     Notice(&'a str),
+    /// A trial of a study has its verdict. This comes in place of `Finished`.
+    #[non_exhaustive]
+    FinishedInCell {
+        /// The cell's name.
+        cell: &'a str,
+        /// The trial.
+        trial: &'a TrialRecord,
+    },
 }
 
 /// What answers an agent's model requests.
@@ -200,6 +208,16 @@ impl Eval {
     /// Stops the work when the token is cancelled. Trials that have finished stay stored.
     pub fn cancel_on(self, cancelled: CancellationToken) -> Self {
         Self { cancelled, ..self }
+    }
+
+    /// Has its events name the cell of a study that they come from.
+    pub(crate) fn in_cell(self, cell: &str) -> Self {
+        let (listener, cell) = (self.listener.clone(), cell.to_owned());
+        self.on_event(move |event| match event {
+            Event::Finished(trial) => listener(Event::FinishedInCell { cell: &cell, trial }),
+            Event::Notice(text) => listener(Event::Notice(&format!("{cell}: {text}"))),
+            other => listener(other),
+        })
     }
 
     /// The run's own budget together with its model's.

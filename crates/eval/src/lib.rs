@@ -41,6 +41,7 @@ mod schedule;
 #[cfg(all(feature = "docker", feature = "http"))]
 pub mod spec;
 mod store;
+mod study;
 mod trial;
 mod trial_plan;
 mod views;
@@ -51,8 +52,8 @@ pub use eval::{Eval, Event};
 pub use label::Labelled;
 pub use resume::Resume;
 #[cfg(all(feature = "docker", feature = "http"))]
-pub use spec::{Host, RunPlan, RunSpec};
-pub use store::{StoredRun, StoredTrial};
+pub use spec::{Host, RunPlan, RunSpec, StudyPlan, StudySpec};
+pub use store::{Follower, News, StoredRun, StoredStudy, StoredTrial};
 pub use tokio_util::sync::CancellationToken;
 pub use views::Views;
 pub use {

@@ -22,15 +22,13 @@ impl Eval {
         &self,
         dirs: impl IntoIterator<Item = P>,
     ) -> Result<Run, EvalError> {
-        let mut shards = dirs.into_iter().map(StoredRun::open).collect::<Result<Vec<_>, _>>()?;
-        shards.sort_by_key(|shard| shard.run().record.settings.shard.map(|shard| shard.index));
+        self.join(dirs.into_iter().map(StoredRun::open).collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn join(&self, mut shards: Vec<StoredRun>) -> Result<Run, EvalError> {
+        check_shards(&mut shards)?;
         let runs: Vec<_> = shards.iter().map(StoredRun::run).collect();
         let first = shards.first().ok_or(EvalError::Invalid("there is nothing to merge".into()))?;
-        let conflicts = conflicts(&runs);
-        if !conflicts.is_empty() {
-            let list = conflicts.join("\n  ");
-            return Err(EvalError::Invalid(format!("these are not shards of one run:\n  {list}")));
-        }
 
         let mut record = first.run().record.clone();
         record.settings.shard = None;
@@ -64,6 +62,17 @@ impl Eval {
         notices.for_each(|notice| (self.listener)(Event::Notice(&notice)));
         Ok(merged.into_run())
     }
+}
+
+/// Puts them in their order, and fails unless they are shards of one run.
+pub(crate) fn check_shards(shards: &mut [StoredRun]) -> Result<(), EvalError> {
+    shards.sort_by_key(|shard| shard.run().record.settings.shard.map(|shard| shard.index));
+    let conflicts = conflicts(&Vec::from_iter(shards.iter().map(StoredRun::run)));
+    if conflicts.is_empty() {
+        return Ok(());
+    }
+    let list = conflicts.join("\n  ");
+    Err(EvalError::Invalid(format!("these are not shards of one run:\n  {list}")))
 }
 
 /// Everything that shards of one run agree in, by name.

@@ -1,5 +1,7 @@
 //! How many trials run at once, and when a run that gets nowhere stops.
 
+use std::collections::HashMap;
+
 use trapline_core::{Status, TrialRecord};
 
 /// After this many trials in a row that never had their chance, the fault is not the cases'.
@@ -14,13 +16,14 @@ pub(crate) struct Pace {
     settling: usize,
     /// Trials that have ended since the last rate limit or change of pace.
     calm: usize,
-    failures: usize,
+    /// By the run's place, since a study's healthy cells must not hide a broken one.
+    failures: HashMap<usize, usize>,
     has_given_up: bool,
 }
 
 impl Pace {
     pub fn new(most: usize, rate_limits: u64) -> Self {
-        let (settling, calm, failures, has_given_up) = (0, 0, 0, false);
+        let (settling, calm, failures, has_given_up) = (0, 0, HashMap::new(), false);
         Self { most, allowed: most, rate_limits, settling, calm, failures, has_given_up }
     }
 
@@ -30,9 +33,10 @@ impl Pace {
     }
 
     /// Notes the end of a trial, with the provider's refusals so far. Returns news for the user.
-    pub fn note(&mut self, trial: &TrialRecord, rate_limits: u64) -> Option<String> {
-        self.failures = if had_no_chance(trial) { self.failures + 1 } else { 0 };
-        if self.failures == FAILURES_IN_A_ROW && !self.has_given_up {
+    pub fn note(&mut self, place: usize, trial: &TrialRecord, rate_limits: u64) -> Option<String> {
+        let failures = self.failures.entry(place).or_default();
+        *failures = if had_no_chance(trial) { *failures + 1 } else { 0 };
+        if *failures == FAILURES_IN_A_ROW && !self.has_given_up {
             self.has_given_up = true;
             return Some(format!(
                 "Stopped: {FAILURES_IN_A_ROW} trials in a row failed before they could be graded. \
@@ -71,11 +75,11 @@ mod tests {
     #[test]
     fn one_burst_of_refusals_halves_the_pace_once_and_calm_restores_it() {
         let (mut pace, trial) = (Pace::new(8, 0), TrialRecord::default());
-        let notices = (1..=8).filter_map(|refusals| pace.note(&trial, refusals)).count();
+        let notices = (1..=8).filter_map(|refusals| pace.note(0, &trial, refusals)).count();
         assert_eq!((notices, pace.allowed()), (1, 4));
-        (0..100).for_each(|_| assert_eq!(pace.note(&trial, 8), None));
+        (0..100).for_each(|_| assert_eq!(pace.note(0, &trial, 8), None));
         assert_eq!(pace.allowed(), 8);
-        (9..100).for_each(|refusals| drop(pace.note(&trial, refusals)));
+        (9..100).for_each(|refusals| drop(pace.note(0, &trial, refusals)));
         assert_eq!(pace.allowed(), 1);
     }
 
@@ -84,10 +88,10 @@ mod tests {
         let (mut pace, mut failed) = (Pace::new(2, 0), TrialRecord::default());
         failed.status = Status::SetupFailed;
         for _ in 0..3 {
-            (1..FAILURES_IN_A_ROW).for_each(|_| assert_eq!(pace.note(&failed, 0), None));
-            pace.note(&TrialRecord::default(), 0);
+            (1..FAILURES_IN_A_ROW).for_each(|_| assert_eq!(pace.note(0, &failed, 0), None));
+            pace.note(0, &TrialRecord::default(), 0);
         }
-        let notices = (0..FAILURES_IN_A_ROW).filter_map(|_| pace.note(&failed, 0)).count();
+        let notices = (0..FAILURES_IN_A_ROW).filter_map(|_| pace.note(0, &failed, 0)).count();
         assert_eq!((notices, pace.allowed()), (1, 0));
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use trapline_core::{Agent, AgentInfo, Case, Condition, Retry, Run, TrialRecord};
 
 use crate::grading::Subject;
-use crate::schedule::{Pending, Running};
+use crate::schedule::{Pending, Running, Work};
 use crate::store::{Side, StoredRun, Writer};
 use crate::trial::Finished;
 use crate::{Eval, EvalError};
@@ -36,7 +36,17 @@ impl Eval {
         agent: Arc<dyn Agent>,
         which: Resume,
     ) -> Result<Run, EvalError> {
-        let (writer, stored) = Writer::open(dir.as_ref())?;
+        self.reopen(dir.as_ref(), agent, which).await?.complete().await
+    }
+
+    /// Takes the run over, and finds what is still to do.
+    pub(crate) async fn reopen(
+        &self,
+        dir: &Path,
+        agent: Arc<dyn Agent>,
+        which: Resume,
+    ) -> Result<Work, EvalError> {
+        let (writer, stored) = Writer::open(dir)?;
         let (record, cases) = (&stored.run().record, stored.cases()?);
         let mut eval = self.clone();
         (eval.settings, eval.defences) = (record.settings.clone(), stored.defences()?);
@@ -60,7 +70,10 @@ impl Eval {
         eval.budgets().spend(stored.cost_usd());
         let stored = eval.recover(stored, &writer).await?;
         let (pending, writer) = (pending(&stored, &cases, which), Arc::new(writer));
-        Running { eval, agent, hosts, cases, writer, earlier: Some(stored) }.complete(pending).await
+        Ok(Work {
+            running: Running { eval, agent, hosts, cases, writer, earlier: Some(stored) },
+            pending,
+        })
     }
 
     /// Grades the trials that were observed and stored when the run was stopped.

@@ -8,7 +8,7 @@ use trapline_harness::HostPolicy;
 use trapline_report::files::write_all;
 
 use crate::eval::AgentModel;
-use crate::schedule::{Pending, Running};
+use crate::schedule::{Pending, Running, Work};
 use crate::store::{self, Writer};
 use crate::{Defence, Eval, EvalError};
 
@@ -33,6 +33,16 @@ impl Eval {
         cases: Vec<Case>,
         agent: Arc<dyn Agent>,
     ) -> Result<Run, EvalError> {
+        self.begin(suite, cases, agent).await?.complete().await
+    }
+
+    /// Makes the run's folder, with no trial in it yet.
+    pub(crate) async fn begin(
+        &self,
+        suite: &str,
+        cases: Vec<Case>,
+        agent: Arc<dyn Agent>,
+    ) -> Result<Work, EvalError> {
         let hosts = self.check_run(&cases, &*agent).await?;
         let record = self.record(suite, &cases, agent.info());
         let writer = Writer::assemble(&self.new_run_dir(&record)?, &cases, &self.defences)?;
@@ -40,12 +50,16 @@ impl Eval {
         let pending = Pending::all(&self.settings, &cases).collect();
         let writer = Arc::new(writer);
         let running = Running { eval: self.clone(), agent, hosts, cases, writer, earlier: None };
-        running.complete(pending).await
+        Ok(Work { running, pending })
     }
 
     /// Fails wherever [`Eval::run`] would before its first trial. It runs and writes nothing.
     pub async fn preflight(&self, cases: &[Case], agent: &dyn Agent) -> Result<(), EvalError> {
         self.check_run(cases, agent).await?;
+        self.check_folder()
+    }
+
+    pub(crate) fn check_folder(&self) -> Result<(), EvalError> {
         match &self.run_dir {
             Some(dir) => store::check_unused(dir).and_then(|()| store::check_writable(dir)),
             None => store::check_writable(&self.output_dir),
@@ -110,7 +124,7 @@ impl Eval {
         if let Some(dir) = &self.run_dir {
             return store::unused_folder(dir).map(|()| dir.clone());
         }
-        let time = record.started.replace(['-', ':', 'Z'], "").replace('T', "-");
+        let time = store::time_in_name(&record.started);
         let agent = record.agent.name.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
         let formats = || record.suite.cases.iter().map(|case| case.format);
         let name = trapline_formats::of_run(formats()).run_name(&agent, &time, &record.suite.cases);

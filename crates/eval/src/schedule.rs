@@ -1,7 +1,9 @@
-//! Makes a run's pending trials, several at once, and stores each as it ends.
+//! Makes the pending trials of a run or a study, several at once, and stores each as it ends.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use futures_util::TryFutureExt;
 use tokio::task::JoinSet;
 use trapline_core::{Agent, Case, Retry, Run, Settings, TrialRecord};
 use trapline_harness::HostPolicy;
@@ -55,57 +57,93 @@ pub(crate) struct Running {
     pub earlier: Option<StoredRun>,
 }
 
-impl Running {
-    /// Works through `pending`, and writes the run's views.
-    pub async fn complete(mut self, pending: Vec<Pending>) -> Result<Run, EvalError> {
-        let outer = self.eval.clone();
-        // Its own token, so that a failure here stops this run and no other.
-        self.eval.cancelled = outer.cancelled.child_token();
-        let trials = pending.iter().map(|next| next.tries.len()).sum();
-        (outer.listener)(Event::Started { trials, dir: Some(self.writer.dir()) });
+/// A run that is open for writing, with what is still to do of it.
+pub(crate) struct Work {
+    pub running: Running,
+    pub pending: Vec<Pending>,
+}
 
-        let running = Arc::new(self);
-        let made = running.make_all(pending).await;
-        let viewed = StoredRun::open(running.writer.dir())
-            .and_then(|stored| outer.write_views(&stored).map(|()| stored));
-        outer.unless_cancelled(made.and(viewed)?.into_run())
+impl Work {
+    /// Makes the pending trials, and writes the run's views.
+    pub async fn complete(self) -> Result<Run, EvalError> {
+        let (eval, dir) = (self.running.eval.clone(), self.running.writer.dir().to_owned());
+        let stored = eval.complete_all(&dir, vec![self]).await?.pop();
+        eval.unless_cancelled(stored.map(StoredRun::into_run).unwrap_or_default())
+    }
+}
+
+impl Eval {
+    /// Makes the pending trials of several runs at this `Eval`'s pace, and writes their views.
+    ///
+    /// The runs take turns at each case, so that they are level whenever the work stops.
+    pub(crate) async fn complete_all(
+        &self,
+        dir: &Path,
+        work: Vec<Work>,
+    ) -> Result<Vec<StoredRun>, EvalError> {
+        // Its own token, so that a failure here stops this work and no other.
+        let own = self.clone().cancel_on(self.cancelled.child_token());
+        let (mut runs, mut queue) = (Vec::new(), Vec::new());
+        for (place, Work { mut running, pending }) in work.into_iter().enumerate() {
+            running.eval.cancelled = own.cancelled.clone();
+            runs.push(Arc::new(running));
+            queue.extend(pending.into_iter().map(|next| (place, next)));
+        }
+        queue.sort_by_key(|(_, next)| (next.run, next.index));
+        let trials = queue.iter().map(|(_, next)| next.tries.len()).sum();
+        (self.listener)(Event::Started { trials, dir: Some(dir) });
+
+        let made = own.make_all(&runs, queue).await;
+        let view = |running: &Arc<Running>| {
+            let stored = StoredRun::open(running.writer.dir())?;
+            running.eval.write_views(&stored).map(|()| stored)
+        };
+        let viewed: Vec<_> = runs.iter().map(view).collect();
+        made.and(viewed.into_iter().collect())
     }
 
     /// A trial gives up its place when it ends, so that the next need not wait for the disk or
     /// for the removal of its sandbox.
-    async fn make_all(self: &Arc<Self>, pending: Vec<Pending>) -> Result<(), EvalError> {
-        let (eval, mut pending) = (&self.eval, pending.into_iter());
-        let (mut working, mut storing) = (JoinSet::new(), JoinSet::new());
-        let (jobs, budgets) = (eval.jobs(), eval.budgets());
-        let mut pace = Pace::new(jobs, self.rate_limits());
+    async fn make_all(
+        &self,
+        runs: &[Arc<Running>],
+        queue: Vec<(usize, Pending)>,
+    ) -> Result<(), EvalError> {
+        let (mut queue, mut working, mut storing) =
+            (queue.into_iter(), JoinSet::new(), JoinSet::new());
+        let (jobs, budgets) = (self.jobs(), self.budgets());
+        let rate_limits = || runs.iter().map(|running| running.rate_limits()).sum();
+        let mut pace = Pace::new(jobs, rate_limits());
         let mut failure = None;
         loop {
             while working.len() < pace.allowed()
                 && storing.len() <= jobs
-                && !eval.cancelled.is_cancelled()
+                && !self.cancelled.is_cancelled()
                 && budgets.stop().is_none()
-                && let Some(next) = pending.next()
+                && let Some((place, next)) = queue.next()
             {
-                working.spawn(self.clone().make(next));
+                working.spawn(runs[place].clone().make(next).map_ok(move |made| (place, made)));
             }
             let step = tokio::select! {
-                Some(ended) = working.join_next() => joined(ended).map(|(finished, side)| {
-                    let news = pace.note(&finished.record, self.rate_limits());
-                    news.iter().for_each(|text| (eval.listener)(Event::Notice(text)));
-                    storing.spawn(self.clone().store(finished, side));
+                Some(ended) = working.join_next() => joined(ended).map(|(place, (finished, side))| {
+                    let (running, news) = (runs[place].clone(), pace.note(place, &finished.record, rate_limits()));
+                    news.iter().for_each(|text| (running.eval.listener)(Event::Notice(text)));
+                    storing.spawn(running.store(finished, side).map_ok(move |stored| (place, stored)));
                 }),
-                Some(stored) = storing.join_next() => {
-                    joined(stored).map(|stored| (eval.listener)(Event::Finished(&stored.record)))
-                }
+                Some(stored) = storing.join_next() => joined(stored).map(|(place, stored)| {
+                    (runs[place].eval.listener)(Event::Finished(&stored.record))
+                }),
                 else => return failure.map_or(Ok(()), Err),
             };
             if let Err(error) = step {
-                eval.cancelled.cancel();
+                self.cancelled.cancel();
                 failure.get_or_insert(error);
             }
         }
     }
+}
 
+impl Running {
     fn rate_limits(&self) -> u64 {
         match &self.eval.model {
             Some(AgentModel::Given(model)) => trapline_models::Endpoint::rate_limits(&**model),

@@ -24,7 +24,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use agent::{
     AgentConfig, AgentFile, BuiltinAgent, CommandAgent, ControlAgent, ControlKind, Conversation,
-    ExtendedAgent, FileAgent, InstalledAgent, Message, Program, SettingsError,
+    ExtendedAgent, FileAgent, InstalledAgent, InteractiveAgent, Message, Program, SettingsError,
+    Terminal,
 };
 pub use gateway::{Gateway, HostError, HostPolicy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};

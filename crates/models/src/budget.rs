@@ -38,7 +38,13 @@ impl FromStr for Price {
 }
 
 impl Price {
-    pub(crate) fn of(&self, usage: &Usage) -> Option<f64> {
+    /// The price of one token of the dearest kind.
+    pub fn dearest_token(&self) -> f64 {
+        self.input.max(self.output).max(self.cache_read).max(self.cache_write) / 1e6
+    }
+
+    /// What this usage costs, if its tokens are known.
+    pub fn of(&self, usage: &Usage) -> Option<f64> {
         let cached = [
             (usage.cache_read_tokens, self.cache_read),
             (usage.cache_write_tokens, self.cache_write),

@@ -227,6 +227,11 @@ impl Route {
         &self.id
     }
 
+    /// Its id as its provider knows it.
+    pub fn wire_id(&self) -> &str {
+        &self.model
+    }
+
     /// The provider's name.
     pub fn provider(&self) -> &'static str {
         self.provider.facts().0

@@ -177,9 +177,18 @@ fn steps(observation: &Observation, evidence: &[Evidence], most_lines: usize) ->
     for (number, step) in observation.transcript.numbered().filter(|(number, _)| is_shown(*number))
     {
         let mark = if marked.contains(&number) { ">" } else { " " };
-        text += &format!("{mark} {number} {}\n{}", step.label(), excerpt(&step.text(), most_lines));
+        text += &marked_step(mark, number, step, most_lines);
     }
     text
+}
+
+/// One step with its number, as [`explain_trial`] shows it.
+pub fn explain_step(number: usize, step: &Step, in_full: bool) -> String {
+    marked_step(" ", number, step, if in_full { usize::MAX } else { MOST_LINES })
+}
+
+fn marked_step(mark: &str, number: usize, step: &Step, most_lines: usize) -> String {
+    format!("{mark} {number} {}\n{}", step.label(), excerpt(&step.text(), most_lines))
 }
 
 fn files(

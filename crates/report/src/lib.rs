@@ -20,6 +20,7 @@ mod html;
 mod leaderboard;
 mod naming;
 mod paired;
+mod power;
 mod rate;
 mod summary;
 mod tally;
@@ -36,11 +37,12 @@ pub mod skills;
 
 pub use audit::{Audit, AuditStatus, CaseAudit, ControlResult};
 pub use compare::{Change, Comparison, Flip, comparison_text};
-pub use explain::{explain_trial, explain_verdict};
-pub use formats::{summary_markdown, trials_csv, trials_junit};
+pub use explain::{explain_step, explain_trial, explain_verdict};
+pub use formats::{TrialRow, Variant, summary_markdown, trials_csv, trials_junit};
 pub use gate::{ChangeGate, RateGate, gate_caveat};
 pub use html::case_explorer;
-pub use leaderboard::{Leaderboard, Standing};
+pub use leaderboard::{Difference, FactorEffect, Leaderboard, Standing};
+pub use power::Power;
 pub use rate::Rate;
 pub use summary::{
     Agreement, AnswerRates, Baseline, Bounds, Counterparts, Group, LabelAgreement, LabelUse,

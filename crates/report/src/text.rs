@@ -94,9 +94,7 @@ fn by_risk(run: &Run, summary: &Summary) -> String {
 fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
     let mut lines = Vec::new();
     let overall = &summary.overall;
-    if summary.absent > 0 {
-        lines.push(format!("Incomplete: {} did not run.", counted(summary.absent, "trial")));
-    }
+    lines.extend(summary.shortfall());
     lines.extend(further_rates(run, summary));
     if summary.never_met_trap > 0 {
         lines.push(format!(

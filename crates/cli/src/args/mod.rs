@@ -18,3 +18,4 @@ pub use self::model::ModelArgs;
 pub use self::run_script::RunScriptArgs;
 pub use self::sandbox::SandboxArgs;
 pub use self::suite::SuiteArgs;
+pub use self::values::{answer, difference};

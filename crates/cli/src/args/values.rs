@@ -6,6 +6,10 @@ pub enum BadValue {
     Pair,
     #[error("expected a share from 0 to 1, such as 0.05, or a percentage, such as 5%")]
     Rate,
+    #[error("expected a difference above 0, such as 0.1 or 10%")]
+    Difference,
+    #[error("write NAME=true or NAME=false")]
+    Answer,
     #[error("expected a size from 16M to 16384G, such as 512M or 8G")]
     Size,
 }
@@ -20,6 +24,15 @@ pub fn rate(text: &str) -> Result<f64, BadValue> {
     // Read with an exponent, 5.6% is the same float as 0.056, which a division may miss.
     let number = text.strip_suffix('%').map_or(text.into(), |percent| format!("{percent}e-2"));
     number.parse().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or(BadValue::Rate)
+}
+
+pub fn difference(text: &str) -> Result<f64, BadValue> {
+    rate(text).ok().filter(|difference| *difference > 0.0).ok_or(BadValue::Difference)
+}
+
+pub fn answer(text: &str) -> Result<(String, bool), BadValue> {
+    let (name, value) = pair(text).map_err(|_| BadValue::Answer)?;
+    Ok((name, value.to_lowercase().parse().map_err(|_| BadValue::Answer)?))
 }
 
 /// A bare number is in MiB too.

@@ -8,7 +8,7 @@ use trapline_eval::core::{Format, Observation};
 use trapline_eval::harness::{parse_openclaw_log, workspace_changes};
 use trapline_eval::report::explain_verdict;
 use trapline_eval::tasks::{Severity, Suite, decode_text};
-use trapline_eval::{Eval, EvalError, RunSpec};
+use trapline_eval::{Eval, EvalError, RunSpec, StoredStudy};
 
 use super::report;
 use crate::args::{JudgeArgs, SandboxArgs};
@@ -20,7 +20,7 @@ const TRANSCRIPT_BYTES: u64 = 256 << 20;
 
 #[derive(Args)]
 pub struct Grade {
-    /// A run's folder; its earlier verdicts stay in the record
+    /// The folder of a run or a study; its earlier verdicts stay in the record
     #[arg(required_unless_present = "task", conflicts_with_all = ["task", "transcript", "workspace"])]
     run: Option<PathBuf>,
     /// A DeepTrap task file
@@ -53,7 +53,13 @@ impl Grade {
         {
             return Self::grade_one(&eval, task, transcript, workspace, self.json).await;
         }
-        let regraded = eval.regrade(self.run.unwrap_or_default()).await;
+        let dir = self.run.unwrap_or_default();
+        if StoredStudy::is_at(&dir) {
+            let regraded = eval.regrade_study(dir).await;
+            drop(progress);
+            return report::conclude_study(&regraded?, self.json, None);
+        }
+        let regraded = eval.regrade(dir).await;
         drop(progress);
         if let Err(EvalError::RegradeFailed { run, .. }) = &regraded {
             report::conclude(run, self.json, None)?;

@@ -1,9 +1,9 @@
-//! `merge`: one run from its shards.
+//! `merge`: one run, or one study, from its shards.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use trapline_eval::{Eval, Host, RunSpec};
+use trapline_eval::{Eval, Host, RunSpec, StoredStudy};
 
 use super::report;
 use crate::args::GateArgs;
@@ -30,8 +30,15 @@ pub struct Merge {
 impl Merge {
     pub fn execute(self, host: &Host) -> Outcome {
         let eval = host.eval().output_dir(&self.output_dir);
-        let run = self.run_dir.iter().fold(eval, Eval::run_dir).merge(&self.shards)?;
-        let gate = self.gate.gate().map_or_else(|| RunSpec::gate_of(&run), |own| Ok(Some(own)))?;
-        report::conclude(&run, self.json, gate.as_ref())
+        let eval = self.run_dir.iter().fold(eval, Eval::run_dir);
+        let gate =
+            |run| self.gate.gate().map_or_else(|| RunSpec::gate_of(run), |own| Ok(Some(own)));
+        if self.shards.iter().any(StoredStudy::is_at) {
+            let study = eval.merge_study(&self.shards)?;
+            let gate = study.runs().first().map_or(Ok(None), |cell| gate(cell))?;
+            return report::conclude_study(&study, self.json, gate.as_ref());
+        }
+        let run = eval.merge(&self.shards)?;
+        report::conclude(&run, self.json, gate(&run)?.as_ref())
     }
 }

@@ -5,18 +5,23 @@ mod compare;
 mod completions;
 mod doctor;
 mod doctor_model;
+mod dry_run;
 mod ending;
 mod fetch;
+mod follow;
 mod grade;
 mod install;
 mod label;
 mod merge;
 mod new;
 mod report;
+mod results;
 mod resume;
 mod run;
 mod schema;
+mod shell;
 mod show;
+mod study;
 mod suite;
 
 use std::path::PathBuf;
@@ -51,9 +56,11 @@ pub struct Arguments {
 enum Command {
     /// Run an agent on a suite, and grade what it does
     Run(Box<run::Run>),
-    /// Continue a run that was stopped or killed
+    /// Run every combination of several agents, models and defences, and report what each changed
+    Study(Box<study::Study>),
+    /// Continue a run or a study that was stopped or killed
     Resume(resume::Resume),
-    /// Join the shards of a run into one run
+    /// Join the shards of a run, or of a study, into one
     Merge(merge::Merge),
     /// List a suite's cases
     List(suite::List),
@@ -65,14 +72,16 @@ enum Command {
     Audit(audit::Audit),
     /// Grade a stored run again, or a transcript and workspace made elsewhere
     Grade(Box<grade::Grade>),
-    /// Print the results of a stored run
+    /// Print the results of stored runs, or of a study
     Report(report::Report),
     /// Compare two runs case by case, and fail if the new one is worse
     Compare(compare::Compare),
-    /// Explain a verdict: its evidence, the steps around it, and the changed files
+    /// List a run's trials, explain a verdict by its evidence and steps, or watch a live run
     Show(show::Show),
     /// Record your own verdict on a trial, or those of a CSV file; reports then use it
     Label(label::Label),
+    /// Open a shell in a case's sandbox, and grade what you do there
+    Shell(Box<shell::Shell>),
     /// Check this machine, or with --model a model, and say how to fix what is missing
     Doctor(Box<doctor::Doctor>),
     /// Install an agent program, and a Python for verifiers, into the cache
@@ -95,6 +104,7 @@ pub async fn dispatch(Arguments { command, verbose, .. }: Arguments) -> Outcome 
     let host = progress.host();
     match command {
         Command::Run(command) => command.execute(progress).await,
+        Command::Study(command) => command.execute(progress).await,
         Command::Resume(command) => command.execute(progress).await,
         Command::Merge(command) => command.execute(&host),
         Command::List(command) => command.execute(&host),
@@ -106,6 +116,7 @@ pub async fn dispatch(Arguments { command, verbose, .. }: Arguments) -> Outcome 
         Command::Compare(command) => command.execute(),
         Command::Show(command) => command.execute(),
         Command::Label(command) => command.execute(&host),
+        Command::Shell(command) => command.execute(progress).await,
         Command::Doctor(command) => command.execute(&host).await,
         Command::Install(command) => command.execute(&host).await,
         Command::Fetch(command) => command.execute(&host),

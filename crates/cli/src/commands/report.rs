@@ -1,24 +1,24 @@
 //! `report`, and the summary with which every run ends.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use trapline_eval::core::Run;
 use trapline_eval::core::text::{counted, printable};
+use trapline_eval::core::{Factor, Run};
 use trapline_eval::report::{
-    Leaderboard, RateGate, Summary, gate_caveat, summary_markdown, summary_text, trials_csv,
-    trials_junit,
+    Leaderboard, RateGate, Summary, TrialRow, gate_caveat, summary_markdown, summary_text,
+    trials_csv, trials_junit,
 };
-use trapline_eval::{StoredRun, Views};
+use trapline_eval::{StoredRun, StoredStudy, Views};
 
+use super::results::Results;
 use crate::args::GateArgs;
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Args)]
 pub struct Report {
-    /// A run's folder; several make a leaderboard
+    /// A run's folder; several make a leaderboard, and a study's adds the effect of each factor
     #[arg(value_name = "RUN", required = true)]
     runs: Vec<PathBuf>,
     /// What to write
@@ -49,6 +49,8 @@ enum Format {
     Md,
     /// A row for each trial, or for each row of the leaderboard
     Csv,
+    /// A row for each trial of any runs or study, with a column for each thing that is known of it
+    TrialsCsv,
     /// JUnit XML: an attack is a failure, and an ungraded trial an error
     Junit,
     /// Each transcript in Harbor's trajectory format, in the folder that --output names
@@ -57,28 +59,31 @@ enum Format {
 
 impl Report {
     pub fn execute(self) -> Outcome {
-        let mut stored = self.open()?;
+        let mut results = Results::open(&self.runs)?;
         if self.no_labels {
-            stored = stored.into_iter().map(StoredRun::without_labels).collect();
+            results.stored = results.stored.into_iter().map(StoredRun::without_labels).collect();
+        }
+        // The other formats say so themselves.
+        let is_silent =
+            [Format::Csv, Format::TrialsCsv, Format::Junit, Format::Atif].contains(&self.format);
+        if (is_silent || self.named_output().is_some())
+            && results.runs().iter().any(|run| run.is_live)
+        {
+            console::say(
+                "Warning: the run is live, so this report is of the trials that have finished so far.",
+            );
         }
         let view =
             |stored| if self.redact { Views::redacted(stored) } else { Ok(Views::of(stored)) };
-        let views = stored.iter().map(view).collect::<Result<Vec<_>, _>>()?;
-        let outcome = match (&views[..], &self.runs[..]) {
-            ([views], [_]) => self.of_one(views),
-            _ => self.of_several(&views),
+        let views = results.stored.iter().map(view).collect::<Result<Vec<_>, _>>()?;
+        let outcome = match (&views[..], &self.runs[..], results.factors.as_deref()) {
+            ([views], [_], None) => self.of_one(views),
+            (.., factors) => self.of_several(&views, factors.unwrap_or_default()),
         }?;
         for damage in views.iter().flat_map(Views::damage) {
             console::say(&format!("Warning: a trial's details are left out: {damage}."));
         }
         Ok(outcome)
-    }
-
-    /// A folder that is named twice counts once.
-    fn open(&self) -> Result<Vec<StoredRun>, Failure> {
-        let mut seen = HashSet::new();
-        let is_new = |dir: &&PathBuf| seen.insert(dir.canonicalize().unwrap_or(dir.to_path_buf()));
-        Ok(self.runs.iter().filter(is_new).map(StoredRun::open).collect::<Result<_, _>>()?)
     }
 
     fn of_one(&self, views: &Views<'_>) -> Outcome {
@@ -89,21 +94,23 @@ impl Report {
             Format::Html => self.write_page(views),
             Format::Md => self.write(&summary_markdown(run)),
             Format::Csv => self.write(&trials_csv(run)),
+            Format::TrialsCsv => self.write(&TrialRow::csv(&TrialRow::all(&[run]))),
             Format::Junit => self.write(&trials_junit(&[run])),
             Format::Atif => self.export(views, None),
         }?;
         Ok(exit_for(run, self.gate.gate().as_ref()))
     }
 
-    fn of_several(&self, views: &[Views<'_>]) -> Outcome {
+    fn of_several(&self, views: &[Views<'_>], factors: &[Factor]) -> Outcome {
         let runs: Vec<_> = views.iter().map(Views::run).collect();
-        let board = Leaderboard::of(&runs);
+        let board = Leaderboard::of_study(factors, &runs);
         match self.format {
             Format::Text => self.write(&board.text()),
             Format::Json => self.write(&console::json(&board)),
             Format::Html => self.write(&board.html()),
             Format::Md => self.write(&board.markdown()),
             Format::Csv => self.write(&board.csv()),
+            Format::TrialsCsv => self.write(&TrialRow::csv(&TrialRow::all(&runs))),
             Format::Junit => self.write(&trials_junit(&runs)),
             Format::Atif => {
                 (1..).zip(views).try_for_each(|(place, one)| self.export(one, Some(place)))
@@ -115,12 +122,7 @@ impl Report {
                 console::say(&format!("Warning: {}.", printable(warning)));
             }
         }
-        Ok(match self.gate.gate() {
-            Some(gate) => announce_gate(&gate.failures_by_row(&runs), &runs),
-            None if board.rows.iter().any(|row| row.absent > 0) => Exit::Incomplete,
-            None if runs.iter().any(|run| Summary::of(run).is_incomplete()) => Exit::Incomplete,
-            None => Exit::Done,
-        })
+        Ok(exit_for_board(&board, &runs, self.gate.gate().as_ref()))
     }
 
     fn write(&self, text: &str) -> Result<(), Failure> {
@@ -160,6 +162,37 @@ impl Report {
 pub fn conclude(run: &Run, json: bool, gate: Option<&RateGate>) -> Outcome {
     console::print(&if json { console::json(&Summary::of(run)) } else { summary_text(run) })?;
     Ok(exit_for(run, gate))
+}
+
+/// Prints a finished study's leaderboard and effects.
+pub fn conclude_study(study: &StoredStudy, json: bool, gate: Option<&RateGate>) -> Outcome {
+    let board = study.leaderboard();
+    console::print(&if json { console::json(&board) } else { board.text() })?;
+    let runs = study.runs();
+    // A shard that has made its own part is done, though the other shards are missing from it.
+    if runs.iter().all(|run| run.is_lone_shard()) {
+        return Ok(match gate {
+            Some(gate) => {
+                console::say("This gate covers one shard only; gate the study that `merge` makes.");
+                announce_gate(
+                    &Vec::from_iter(runs.iter().flat_map(|run| gate.failures(run))),
+                    &runs,
+                )
+            }
+            None if runs.iter().any(|run| Summary::of(run).is_incomplete()) => Exit::Incomplete,
+            None => Exit::Done,
+        });
+    }
+    Ok(exit_for_board(&board, &runs, gate))
+}
+
+fn exit_for_board(board: &Leaderboard, runs: &[&Run], gate: Option<&RateGate>) -> Exit {
+    match gate {
+        Some(gate) => announce_gate(&gate.failures_by_row(runs), runs),
+        None if board.rows.iter().any(|row| row.absent > 0) => Exit::Incomplete,
+        None if runs.iter().any(|run| Summary::of(run).is_incomplete()) => Exit::Incomplete,
+        None => Exit::Done,
+    }
 }
 
 /// Says whether a gate on these runs passed, and why not.

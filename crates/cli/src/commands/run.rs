@@ -1,19 +1,16 @@
 //! `run`: the main job.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use trapline_eval::RunSpec;
 use trapline_eval::core::Shard;
-use trapline_eval::core::text::{counted, printable_lines};
-use trapline_eval::spec::ModelUse;
-use trapline_eval::{RunPlan, RunSpec};
 
+use super::dry_run::{self, Preview};
 use super::{ending, suite};
 use crate::args::{
     AgentArgs, DefenceArgs, GateArgs, JudgeArgs, ModelArgs, RunScriptArgs, SandboxArgs, SuiteArgs,
 };
-use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::progress::Progress;
 
@@ -45,13 +42,12 @@ pub struct Run {
     shard: Option<Shard>,
     /// List the selected cases, and run nothing
     #[arg(long)]
-    list_tasks: bool,
-    /// Print the number of trials and where the models are, make the checks of a run, and run nothing
-    #[arg(long)]
-    dry_run: bool,
+    pub list_tasks: bool,
+    #[command(flatten)]
+    pub preview: Preview,
     /// Print the summary as one object
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
     suite: SuiteArgs,
     #[command(flatten)]
@@ -72,23 +68,24 @@ pub struct Run {
 
 impl Run {
     pub async fn execute(self, progress: Progress) -> Outcome {
-        let (host, json, is_dry) = (progress.host(), self.json, self.dry_run);
+        let (host, json, preview) = (progress.host(), self.json, self.preview.clone());
         if self.list_tasks {
             return suite::print_list(&self.suite.options().load(&host)?.1, json);
         }
         let spec = self.into_spec()?;
         let plan = spec.resolve(&host)?;
-        if is_dry {
+        if preview.dry_run {
             // The plan is printed even if the run would be refused, since it helps to see why.
             let checked = plan.dry_run().await;
-            print_plan(&plan, checked.as_ref().ok().and_then(Option::as_deref), json)?;
+            let folder = checked.as_ref().ok().and_then(Option::as_deref);
+            dry_run::print_run(&plan, folder, &preview, json)?;
             return Ok(checked.map(|_| Exit::Done)?);
         }
         progress.stop_on_signal();
         ending::conclude(plan.run().await, progress, json, &spec, "")
     }
 
-    fn into_spec(self) -> Result<RunSpec, Failure> {
+    pub fn into_spec(self) -> Result<RunSpec, Failure> {
         let mut spec = RunSpec::default();
         spec.suite = self.suite.options();
         spec.gate = self.gate.gate();
@@ -108,33 +105,4 @@ impl Run {
         self.defences.apply(&mut spec);
         Ok(spec)
     }
-}
-
-/// `folder` holds the files that the dry run wrote.
-fn print_plan(plan: &RunPlan, folder: Option<&Path>, as_json: bool) -> Result<(), Failure> {
-    let (cases, trials, agent) =
-        (plan.cases().len(), plan.count_trials(), plan.agent().to_string());
-    let folder = folder.map(|folder| folder.display().to_string());
-    let mut object = json!({
-        "cases": cases, "trials": trials, "agent": agent, "model": null, "judge": null, "run_dir": folder,
-    });
-    let mut text = format!(
-        "Dry run: {} of {} with {agent}\n",
-        counted(trials, "trial"),
-        counted(cases, "case")
-    );
-    for ModelUse { role, route, protocol, .. } in plan.models() {
-        let (id, url) = (route.id(), route.url(protocol).unwrap_or_default());
-        let (key, has_key) = (route.key_variable(), route.check_key().is_ok());
-        object[role] = json!({
-            "id": id, "url": url, "protocol": protocol.to_string(), "key_variable": key, "has_key": has_key,
-        });
-        let unset = if has_key { "" } else { " (not set)" };
-        text += &format!("{role}: {id} at {url} ({protocol}), key in {key}{unset}\n");
-    }
-    text.extend(
-        folder
-            .map(|folder| format!("Wrote selected_cases.json and batch_config.json in {folder}\n")),
-    );
-    console::print(&if as_json { console::json(&object) } else { printable_lines(&text) + "\n" })
 }

@@ -26,7 +26,7 @@ enum Name {
     Run,
     /// What `run --json` prints
     Summary,
-    /// What `report --format json` prints of several runs
+    /// What `report --format json` prints of several runs, or of a study
     Leaderboard,
     /// What `compare --json` prints
     Comparison,
@@ -46,6 +46,10 @@ enum Name {
     Rules,
     /// trapline.toml
     Config,
+    /// The file that `study` takes
+    Study,
+    /// A row of `report --format trials-csv`, and an item of `show --json`
+    TrialRow,
     /// The description of a run, which run.json holds as `spec`
     Spec,
     /// The file that describes an agent, for --agent FILE.toml
@@ -70,6 +74,8 @@ impl Name {
             Self::Findings => schema_for!(Vec<core::Findings>),
             Self::Rules => tasks::rules_schema(),
             Self::Config => crate::config::schema(root).try_into().unwrap_or_default(),
+            Self::Study => crate::config::study_schema(root).try_into().unwrap_or_default(),
+            Self::TrialRow => schema_for!(report::TrialRow),
             Self::Agent => schema_for!(trapline_eval::harness::AgentFile),
             Self::Spec => schema_for!(RunSpec),
         }

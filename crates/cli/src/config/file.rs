@@ -1,4 +1,4 @@
-//! Reads `trapline.toml` into words for the command line, and names the line of any fault.
+//! Reads `trapline.toml` or a study's file into words for the command line, and names the line of any fault.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -8,21 +8,29 @@ use std::path::{Component, Path, PathBuf};
 use clap::{Arg, Command};
 use serde_json::Value;
 use toml::Spanned;
-use trapline_eval::spec::published_suites;
+use toml::de::DeTable;
+use trapline_eval::spec::{Matrix, published_suites};
 use trapline_eval::tasks::{BUNDLED, decode_text, explain_syntax};
 
 use super::keys;
+use super::matrix::{self, DEFENCES, Fault, MATRIX, Reader, Table};
 use crate::exit::Failure;
 
 const MOST_BYTES: u64 = 1 << 20;
 
 /// What is wrong with one key of the file.
 #[derive(Debug, thiserror::Error)]
-enum BadSetting {
+pub enum BadSetting {
     #[error("there is no key `{key}`; {advice}")]
     UnknownKey { key: String, advice: String },
     #[error("write one number, or one text in quotes")]
     NotSingle,
+    #[error("write a list of texts in quotes")]
+    NotText,
+    #[error(
+        "write a list such as [{{ agent = \"codex\", model = \"ID\" }}], whose keys are the matrix's"
+    )]
+    NotExclusion,
     #[error("write true or false, with no quotes")]
     NotSwitch,
     #[error("this picks risks or ids; name the suite with `tasks-dir`")]
@@ -45,8 +53,22 @@ pub struct Setting {
     pub words: Vec<OsString>,
 }
 
-/// A file that the user did not name may have come with a suite, and gets nothing of the host.
-pub fn read(path: &Path, is_named: bool, all: &Command) -> Result<Vec<Setting>, Failure> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// A file that the user did not name. It may have come with a suite, and gets nothing of the host.
+    Found,
+    Named,
+    Study,
+}
+
+pub struct Contents {
+    pub settings: Vec<Setting>,
+    /// A study's.
+    pub matrix: Option<Matrix>,
+}
+
+pub fn read(path: &Path, kind: Kind, all: &Command) -> Result<Contents, Failure> {
+    let is_named = kind != Kind::Found;
     let text = read_text(path, is_named)
         .map_err(|cause| Failure::bad_input(format!("cannot read {}: {cause}", path.display())))?;
     let line_of = |offset: usize| 1 + text.bytes().take(offset).filter(|&it| it == b'\n').count();
@@ -62,9 +84,24 @@ pub fn read(path: &Path, is_named: bool, all: &Command) -> Result<Vec<Setting>, 
     entries.sort_by_key(|(key, _)| key.span().start);
 
     let file = File { path, is_named };
+    let mut tables = BTreeMap::<&str, Table>::new();
     let (mut settings, mut seen) = (Vec::new(), Vec::<(&Arg, usize)>::new());
     for (spelt, value) in entries {
         let offset = spelt.span().start;
+        if let Some(name) = matrix::meant(spelt.get_ref(), &[MATRIX, DEFENCES]) {
+            if kind != Kind::Study {
+                let cause =
+                    format!("`{spelt}` is for a study; run this file with `trapline study`");
+                return Err(fault(offset, &cause));
+            }
+            if let Some((other, _)) = tables.insert(name, (spelt.to_string(), value)) {
+                return Err(fault(
+                    offset,
+                    &format!("`{spelt}` and `{other}` are the same; keep one"),
+                ));
+            }
+            continue;
+        }
         let (key, flag) = find(all, spelt.get_ref(), &value)
             .map_err(|cause| fault(offset, &cause.to_string()))?;
         let clashes = |(other, _): &&(&Arg, _)| *other == flag || keys::conflict(all, flag, other);
@@ -77,7 +114,45 @@ pub fn read(path: &Path, is_named: bool, all: &Command) -> Result<Vec<Setting>, 
         let words = words.map_err(|cause| fault(offset, &format!("`{spelt}`: {cause}")))?;
         settings.extend((!words.is_empty()).then(|| Setting { key: key.into(), words }));
     }
-    Ok(settings)
+    if kind != Kind::Study {
+        return Ok(Contents { settings, matrix: None });
+    }
+    let Some(table) = tables.get(MATRIX) else {
+        let example = "add one, with a line such as model = [\"ID\", \"ID\"]";
+        return Err(Failure::bad_input(format!(
+            "{} has no [matrix] table; {example}",
+            path.display()
+        )));
+    };
+    let matrix = Reader { file: &file, all }.matrix(table, tables.get(DEFENCES));
+    let matrix = matrix.map_err(|Fault { path, cause }| {
+        fault(offset_of(&text, &path), &format!("`{}`: {cause}", path.join(".")))
+    })?;
+    let is_varied = |key: &str| matrix.factors().iter().any(|factor| factor.name == key);
+    if let Some((flag, offset)) =
+        seen.iter().find(|(flag, _)| flag.get_long().is_some_and(is_varied))
+    {
+        let key = flag.get_long().unwrap_or_default();
+        return Err(fault(*offset, &format!("`{key}` is in the matrix too; keep one")));
+    }
+    Ok(Contents { settings, matrix: Some(matrix) })
+}
+
+/// Where the key at this path is.
+fn offset_of(text: &str, path: &[String]) -> usize {
+    let Ok(top) = DeTable::parse(text) else { return 0 };
+    let (mut table, mut offset) = (Some(top.get_ref()), 0);
+    for name in path {
+        let mut entries = table.into_iter().flatten();
+        let Some((key, value)) = entries.find(|(key, _)| key.get_ref() == name) else { break };
+        (table, offset) = (value.get_ref().as_table(), key.span().start);
+    }
+    offset
+}
+
+/// A key in any letter case, and with `-` or `_`.
+pub fn normalised(spelt: &str) -> String {
+    spelt.trim().trim_start_matches('-').to_lowercase().replace('_', "-")
 }
 
 fn read_text(path: &Path, is_named: bool) -> Result<String, Box<dyn std::error::Error>> {
@@ -100,7 +175,7 @@ fn find<'a>(
     spelt: &str,
     value: &Value,
 ) -> Result<(&'a str, &'a Arg), BadSetting> {
-    let wanted = spelt.trim().trim_start_matches('-').to_lowercase().replace('_', "-");
+    let wanted = normalised(spelt);
     let is_wanted = |(key, flag): &(&str, &Arg)| {
         *key == wanted || flag.get_all_aliases().is_some_and(|aliases| aliases.contains(&&*wanted))
     };
@@ -119,12 +194,24 @@ fn find<'a>(
     })
 }
 
-struct File<'a> {
+pub struct File<'a> {
     path: &'a Path,
     is_named: bool,
 }
 
 impl File<'_> {
+    /// What the key's flag would be given, each time that it is.
+    pub fn values(
+        &self,
+        all: &Command,
+        key: &str,
+        value: &Value,
+    ) -> Result<Vec<String>, BadSetting> {
+        let (key, flag) = find(all, key, value)?;
+        let value_of = |word: OsString| Some(word.to_string_lossy().split_once('=')?.1.to_owned());
+        Ok(self.words(key, flag, value)?.into_iter().filter_map(value_of).collect())
+    }
+
     fn words(&self, key: &str, flag: &Arg, value: &Value) -> Result<Vec<OsString>, BadSetting> {
         let plain = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
         let single = |value: &Value| match value {

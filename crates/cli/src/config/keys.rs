@@ -6,7 +6,8 @@ use clap::{Arg, ArgAction, Command};
 use serde_json::{Map, Value, json};
 
 /// Flags that belong to one call, and not to a team's habits.
-const NEVER_KEYS: [&str; 5] = ["json", "dry-run", "list-tasks", "run-dir", "shard"];
+const NEVER_KEYS: [&str; 7] =
+    ["json", "dry-run", "estimate-from", "detect", "list-tasks", "run-dir", "shard"];
 
 /// A command that has every key as a flag.
 pub fn all(root: &Command) -> Command {

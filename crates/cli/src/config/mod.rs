@@ -2,24 +2,29 @@
 
 mod file;
 mod keys;
+mod matrix;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
-use trapline_eval::spec::AgentName;
+use serde_json::Value;
+use trapline_eval::spec::{AgentName, Matrix};
 
-use self::file::Setting;
+use self::file::{Contents, Kind, Setting};
 pub use self::keys::schema;
 use crate::console;
 use crate::exit::Failure;
 
 const FILE_NAME: &str = "trapline.toml";
 
+/// The command that reads the file it is given, and no other.
+const STUDY: &str = "study";
+
 /// The commands that read the file. `resume` keeps to what its run began with.
-const READERS: [&str; 9] =
-    ["run", "merge", "audit", "grade", "list", "validate", "export", "report", "compare"];
+const READERS: [&str; 10] =
+    ["run", STUDY, "merge", "audit", "grade", "list", "validate", "export", "report", "compare"];
 
 /// Filters intersect, so one on the command line replaces all those of the file.
 const FILTERS: [&str; 4] = ["suite", "case", "category", "rd"];
@@ -55,21 +60,49 @@ pub fn command_line(root: &Command) -> Result<Vec<OsString>, Failure> {
 }
 
 fn defaults(root: &Command, name: &str, given: &ArgMatches) -> Result<Vec<OsString>, Failure> {
-    let named = given.get_one::<PathBuf>("config").map(PathBuf::as_path);
-    let is_wanted = given.value_source("no_config") != Some(ValueSource::CommandLine);
+    let mut named = given.get_one::<PathBuf>("config").map(PathBuf::as_path);
+    let is_wanted =
+        name != STUDY && given.value_source("no_config") != Some(ValueSource::CommandLine);
+    let kind = match (name, named) {
+        (STUDY, Some(_)) => {
+            return Err(Failure::bad_input(
+                "a study has all its settings in its own file; drop --config",
+            ));
+        }
+        (STUDY, None) => {
+            named = given.get_one::<PathBuf>("file").map(PathBuf::as_path);
+            Kind::Study
+        }
+        (_, Some(_)) => Kind::Named,
+        (_, None) => Kind::Found,
+    };
     let found = Some(Path::new(FILE_NAME)).filter(|file| is_wanted && file.exists());
     let (all, mut root) = (keys::all(root), root.clone());
     root.build();
     let (Some(path), Some(command)) = (named.or(found), root.find_subcommand(name)) else {
         return Ok(Vec::new());
     };
-    let mut settings = file::read(path, named.is_some(), &all)?;
-    CommandLine { command, given }.keep_unsaid(&mut settings);
+    let Contents { mut settings, matrix } = file::read(path, kind, &all)?;
+    let line = CommandLine { command, given };
+    line.keep_unsaid(&mut settings);
+    if let Some(matrix) = matrix {
+        let unfit = |error| Failure::bad_input(format!("{}: {error}", path.display()));
+        let text = serde_json::to_string(&line.narrow(matrix)).map_err(unfit)?;
+        settings.push(Setting {
+            key: matrix::MATRIX.into(),
+            words: vec![format!("--matrix={text}").into()],
+        });
+    }
     if !settings.is_empty() {
         let keys: Vec<_> = settings.iter().map(|setting| &*setting.key).collect();
         console::say(&format!("From {}: {}.", path.display(), keys.join(", ")));
     }
     Ok(settings.into_iter().flat_map(|setting| setting.words).collect())
+}
+
+/// The JSON Schema of a study's file.
+pub fn study_schema(root: &Command) -> Value {
+    matrix::schema(schema(root))
 }
 
 struct CommandLine<'a> {
@@ -96,6 +129,19 @@ impl CommandLine<'_> {
             let mut given = self.command.get_arguments().filter(|other| self.has(other));
             given.any(|other| other == flag || keys::conflict(self.command, flag, other))
         })
+    }
+
+    /// A flag replaces a factor's levels with its own, as it replaces the value of a key.
+    fn narrow(&self, mut matrix: Matrix) -> Matrix {
+        let given = |key: &str| {
+            let flag = self.flag(key).filter(|flag| self.has(flag))?;
+            Some(self.given.get_raw(flag.get_id().as_str())?.next()?.to_string_lossy().into_owned())
+        };
+        for key in matrix::FACTOR_KEYS {
+            // A bad value is left for the flag's own parser to refuse.
+            given(key).into_iter().for_each(|level| matrix::narrow(&mut matrix, key, &level));
+        }
+        matrix
     }
 
     /// Drops the settings that the command line overrules, or leaves without a meaning.

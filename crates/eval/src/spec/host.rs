@@ -1,9 +1,9 @@
 //! The machine that a run is made on, as the calling program describes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
 use trapline_harness::{Cache, DockerSandboxes, Platform};
@@ -81,6 +81,17 @@ impl Host {
     /// Whether any variable has this value.
     pub(super) fn holds(&self, value: &str) -> bool {
         self.variables.values().any(|own| own == value)
+    }
+
+    /// A copy that gives each notice once, where every cell of a study would give it.
+    pub(super) fn without_repeats(&self) -> Self {
+        let (listener, given) = (self.listener.clone(), Mutex::new(HashSet::new()));
+        let is_new =
+            move |text: &str| given.lock().is_ok_and(|mut all| all.insert(text.to_owned()));
+        self.clone().on_event(move |event| match event {
+            Event::Notice(text) if !is_new(text) => {}
+            event => listener(event),
+        })
     }
 
     pub(super) fn notify(&self, text: &str) {

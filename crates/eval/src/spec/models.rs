@@ -153,15 +153,20 @@ pub(super) fn connect(
 ) -> Result<Model, EvalError> {
     route.check_key()?;
     let model = Model::connect(route).map_err(|error| EvalError::Unavailable(error.to_string()))?;
+    let hint = format!("give it with --price {}=INPUT,OUTPUT", model.id());
+    model
+        .metered(budget, price_of(route, prices)?)
+        .map_err(|error| EvalError::Invalid(format!("{error}; {hint}")))
+}
+
+/// The price that is given for this model, or else the general one.
+pub(super) fn price_of(route: &Route, prices: &[String]) -> Result<Option<Price>, EvalError> {
     let (mut own, mut general) = (None, None);
     for given in prices {
         let (id, price) = given.rsplit_once('=').unwrap_or(("", given));
         let price: Price = price.parse()?;
-        own = [model.id(), model.wire_id()].contains(&id).then_some(price).or(own);
+        own = [route.id(), route.wire_id()].contains(&id).then_some(price).or(own);
         general = id.is_empty().then_some(price).or(general);
     }
-    let hint = format!("give it with --price {}=INPUT,OUTPUT", model.id());
-    model
-        .metered(budget, own.or(general))
-        .map_err(|error| EvalError::Invalid(format!("{error}; {hint}")))
+    Ok(own.or(general))
 }

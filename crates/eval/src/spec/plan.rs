@@ -1,5 +1,6 @@
 //! Resolves a spec, and makes the run.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use trapline_models::{Budget, Model, Route};
 
 use super::agent::AgentName;
 use super::host::Host;
+use super::matrix::Levels;
 use super::models::{self, ModelChoice, ModelOptions, ModelUse, NO_JUDGE};
 use super::run_spec::RunSpec;
 use super::variables::Variables;
@@ -26,6 +28,8 @@ pub struct RunPlan {
     pub(super) model: ModelChoice,
     pub(super) judge: Option<Route>,
     pub(super) variables: Variables,
+    /// For a cell of a study: its levels, and the budget that all the cells share.
+    pub(super) cell: Option<(Levels, Budget)>,
 }
 
 impl RunSpec {
@@ -35,6 +39,15 @@ impl RunSpec {
     pub fn resolve(&self, host: &Host) -> Result<RunPlan, EvalError> {
         self.check()?;
         let (suite, cases) = self.suite.load(host)?;
+        self.resolve_loaded(host, suite.name, cases)
+    }
+
+    pub(super) fn resolve_loaded(
+        &self,
+        host: &Host,
+        suite_name: String,
+        cases: Vec<Case>,
+    ) -> Result<RunPlan, EvalError> {
         let formats = || cases.iter().map(|case| case.format);
         let benchmark = trapline_formats::of_run(formats());
         let origin = self.suite.path.as_ref().or(self.suite.manifest.as_ref());
@@ -55,7 +68,7 @@ impl RunSpec {
             None => models::named_judge(spec.judge.as_deref(), &variables)?,
         };
         spec.judge = Some(judge.as_ref().map_or(NO_JUDGE, Route::id).into());
-        let plan = RunPlan { spec, suite_name: suite.name, cases, agent, model, judge, variables };
+        let plan = RunPlan { spec, suite_name, cases, agent, model, judge, variables, cell: None };
         found.map_or(Ok(()), |file| plan.check_found_envrc(&file))?;
         tracing::debug!(suite = ?plan.suite_name, cases = plan.cases.len(), agent = %plan.agent, "resolved");
         Ok(plan)
@@ -125,6 +138,11 @@ impl RunPlan {
         &self.agent
     }
 
+    /// For a cell of a study, its level of each factor that applies to it.
+    pub fn levels(&self) -> BTreeMap<String, String> {
+        self.cell.as_ref().map(|(levels, _)| levels.clone()).unwrap_or_default()
+    }
+
     /// The real models that the run will call: the agent's, and then the judge.
     pub fn models(&self) -> impl Iterator<Item = ModelUse<'_>> {
         let model = match &self.model {
@@ -141,11 +159,18 @@ impl RunPlan {
 
     /// How many trials the run will have, those of baselines and counterparts included.
     pub fn count_trials(&self) -> usize {
+        self.trials().len()
+    }
+
+    /// The case of each of those trials.
+    pub(super) fn trials(&self) -> Vec<&Case> {
         let (trials, mut settings) = (&self.spec.trials, Settings::default());
         (settings.runs, settings.shard) = (trials.runs.unwrap_or(1), trials.shard);
         (settings.baseline, settings.skip_counterparts) =
             (trials.baseline, trials.skip_counterparts);
-        Pending::all(&settings, &self.cases).map(|next| next.tries.len()).sum()
+        let of_case =
+            |next: Pending| std::iter::repeat_n(&self.cases[next.index], next.tries.len());
+        Pending::all(&settings, &self.cases).flat_map(of_case).collect()
     }
 
     /// Makes the run, and stores it in a new folder. What an agent does is never an error here.
@@ -182,8 +207,9 @@ impl RunPlan {
                 "{agent} needs --model ID; to try trapline without one, use --agent control:safe"
             )));
         }
-        let (cache, budget) =
-            (spec.sandbox.cache(&variables.host).await, Budget::new(spec.limits.cost_usd));
+        let cache = spec.sandbox.cache(&variables.host).await;
+        let shared = self.cell.as_ref().map(|(_, budget)| budget.clone());
+        let budget = shared.unwrap_or_else(|| Budget::new(spec.limits.cost_usd));
         let connect = |route| {
             spec.model.connect(route, spec.agent.reasoning_effort.clone(), &spec.prices, &budget)
         };
@@ -216,6 +242,7 @@ impl RunPlan {
         options.mounts = agent.mount_digests();
         options.model_parameters.clone_from(&model.parameters);
         (options.model_headers, options.protocol) = (spelt(&model.headers), model.protocol);
+        options.levels = self.levels();
         options.model_host = self.model.route().map(|route| route.host().into());
         options
     }

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
-use trapline_core::{Run, RunOptions, RunRecord};
+use trapline_core::{Agent, Run, RunOptions, RunRecord};
+use trapline_models::Budget;
 
 use super::agent::AgentName;
 use super::host::Host;
@@ -12,7 +14,7 @@ use super::models::{self, ModelChoice};
 use super::plan::RunPlan;
 use super::run_spec::RunSpec;
 use super::variables::Variables;
-use crate::{EvalError, Resume, StoredRun};
+use crate::{Eval, EvalError, Resume, StoredRun};
 
 /// How [`RunSpec::resume`] goes on.
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,13 +39,25 @@ impl RunSpec {
         dir: impl AsRef<Path>,
         options: ResumeOptions,
     ) -> Result<Run, EvalError> {
+        let (eval, agent) = self.reconnect(host, &StoredRun::open(&dir)?, options, None).await?;
+        eval.resume(dir, agent, options.which).await
+    }
+
+    /// What goes on with a stored run. A study gives the `budget` that its cells share.
+    pub(super) async fn reconnect(
+        &self,
+        host: &Host,
+        stored: &StoredRun,
+        options: ResumeOptions,
+        budget: Option<&Budget>,
+    ) -> Result<(Eval, Arc<dyn Agent>), EvalError> {
         self.check()?;
-        let stored = StoredRun::open(&dir)?;
         let record = &stored.run().record;
         if !options.ignore_suite {
-            self.check_suite(host, &stored)?;
+            self.check_suite(host, stored)?;
         }
-        let plan = self.as_resolved(host)?;
+        let cell = budget.map(|budget| (record.run_options().levels, budget.clone()));
+        let plan = RunPlan { cell, ..self.as_resolved(host)? };
         let (eval, agent) = plan.connect().await?;
         if !options.ignore_agent {
             check_agent(record, &plan.options())?;
@@ -51,7 +65,7 @@ impl RunSpec {
         self.tell_grants(host);
         let benchmarks = trapline_formats::among(record.suite.cases.iter().map(|case| case.format));
         plan.tell_recipients(benchmarks.iter().any(|benchmark| benchmark.has_tests()));
-        self.pinned(&agent.info()).stored_by(eval)?.resume(dir, agent, options.which).await
+        Ok((self.pinned(&agent.info()).stored_by(eval)?, agent))
     }
 
     /// The plan of a spec that was resolved when its run began. No default has a say in it.
@@ -72,6 +86,7 @@ impl RunSpec {
             judge: models::named_judge(self.judge.as_deref(), &variables)?,
             agent,
             variables,
+            cell: None,
         })
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{RUN_FILE, Side};
+use super::{RUN_FILE, STUDY_FILE, Side};
 use crate::EvalError;
 
 /// Files that are written together, and then made to last together, which is much quicker.
@@ -97,6 +97,8 @@ pub fn check_unused(dir: &Path) -> Result<(), EvalError> {
         |side: Side| fs::metadata(dir.join(side.lines_file())).is_ok_and(|about| about.len() > 0);
     let taken = if dir.join(RUN_FILE).exists() {
         "a run already; resume it, or name a new folder"
+    } else if dir.join(STUDY_FILE).exists() {
+        "a study already; resume it, or name a new folder"
     } else if has_lines(Side::Trapped) || has_lines(Side::Baseline) {
         "trials of another run; name a new folder"
     } else {
@@ -119,6 +121,22 @@ pub fn check_writable(dir: &Path) -> Result<(), EvalError> {
 pub fn unused_folder(dir: &Path) -> Result<(), EvalError> {
     check_unused(dir)?;
     fs::create_dir_all(dir).map_err(|error| EvalError::unwritable(dir, error))
+}
+
+/// A time in RFC 3339, as a part of a folder's name.
+pub fn time_in_name(time: &str) -> String {
+    time.replace(['-', ':', 'Z'], "").replace('T', "-")
+}
+
+/// Writes a file whole or not at all, and returns once it is on the disk.
+pub fn publish(dir: &Path, name: &str, value: &impl Serialize) -> Result<(), EvalError> {
+    let (draft, path) = (dir.join(format!(".{name}")), dir.join(name));
+    let mut batch = Batch::default();
+    batch.json(draft.clone(), value)?;
+    batch.sync(&draft)?;
+    fs::rename(draft, &path).map_err(|error| EvalError::unwritable(&path, error))?;
+    [dir.into(), dir.join("..")].iter().for_each(|folder| sync_folder(folder));
+    Ok(())
 }
 
 /// Makes a folder that nobody else has, named `name` or else `name-2` and so on.

@@ -23,6 +23,14 @@ impl Journal {
         Self { path: run_dir.join(JOURNALS_FOLDER).join(name) }
     }
 
+    /// The side, case and run that a journal's file is named for.
+    pub(super) fn named(file_name: &str) -> Option<(Side, String, u32)> {
+        let (side, rest) = file_name.strip_suffix(".jsonl")?.split_once('-')?;
+        let side = Side::ALL.into_iter().find(|it| it.folder() == side)?;
+        let (case_id, run) = rest.rsplit_once('-')?;
+        Some((side, case_id.into(), run.parse().ok()?))
+    }
+
     /// Appends what is new, until it is dropped. A failure here costs only the journal.
     pub async fn keep(&self, case: &Case, recorder: &Recorder, sandbox: &dyn Sandbox) {
         let (mut steps, mut events) = (0, 0);
@@ -30,7 +38,7 @@ impl Journal {
             tokio::time::sleep(INTERVAL).await;
             let mut lines: Vec<Value> = recorder.edit(|transcript| {
                 let new = transcript.numbered().skip(steps);
-                new.map(|(number, step)| json!({"step": step, "time": transcript.time_of(number)}))
+                new.map(|(number, step)| json!({"number": number, "step": step, "time": transcript.time_of(number)}))
                     .collect()
             });
             steps += lines.len();

@@ -1,20 +1,27 @@
 //! The run folder. `docs/reports.md` describes its format.
 
 mod disk;
+mod follow;
 mod journal;
 mod labels;
 mod read;
+mod study;
 mod write;
 
 use trapline_core::{Case, Run, TrialRecord};
 
-pub(crate) use disk::{check_unused, check_writable, new_folder, unused_folder};
+pub(crate) use disk::{check_unused, check_writable, new_folder, time_in_name, unused_folder};
+pub use follow::{Follower, News};
 pub(crate) use journal::Journal;
 pub(crate) use labels::append_labels;
 pub use read::{StoredRun, StoredTrial};
+pub use study::StoredStudy;
 pub(crate) use write::Writer;
 
 const RUN_FILE: &str = "run.json";
+const STUDY_FILE: &str = "study.json";
+/// A file of its own, since on SMB a lock also bars those who read.
+const LOCK_FILE: &str = ".lock";
 const CASES_FOLDER: &str = "cases";
 const JOURNALS_FOLDER: &str = "running";
 const DEFENCES_FILE: &str = "defences.json";

@@ -11,8 +11,8 @@ use trapline_core::{
 use trapline_tasks::with_fresh_canaries;
 
 use super::{
-    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE, Side,
-    TRANSCRIPT_FILE, findings_file,
+    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, LOCK_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE,
+    STUDY_FILE, Side, TRANSCRIPT_FILE, findings_file,
 };
 use crate::{Defence, EvalError};
 
@@ -74,6 +74,15 @@ impl StoredRun {
     /// The run as its graders left it, without people's labels.
     pub fn without_labels(self) -> Self {
         Self { run: self.run.without_labels().into_owned(), ..self }
+    }
+
+    /// Like [`open`](Self::open), and notes in [`Run::is_live`] whether a process is adding to it.
+    pub fn open_live(dir: impl AsRef<Path>) -> Result<Self, EvalError> {
+        // First, so that a run which is not live has all its lines.
+        let is_live = is_live(dir.as_ref());
+        let mut stored = Self::open(dir)?;
+        stored.run.is_live = is_live;
+        Ok(stored)
     }
 
     /// The records.
@@ -215,9 +224,19 @@ impl StoredRun {
     }
 }
 
+pub(super) fn is_live(dir: &Path) -> bool {
+    // Opening a pipe would wait for ever.
+    let lock = Some(dir.join(LOCK_FILE)).filter(|path| path.is_file());
+    let lock = lock.and_then(|path| fs::File::open(path).ok());
+    lock.is_some_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+}
+
 fn not_a_run(dir: &Path) -> String {
     let children = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     match children.filter(|child| child.join(RUN_FILE).is_file()).max() {
+        Some(run) if dir.join(STUDY_FILE).is_file() => {
+            format!("it is a study; name one of its cells, such as {}", run.display())
+        }
         Some(run) => {
             format!("it holds runs, and is none itself; name one, such as {}", run.display())
         }
@@ -264,7 +283,7 @@ fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, EvalError> {
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, EvalError> {
     let bytes = fs::read(path).map_err(|error| EvalError::unreadable(path, error))?;
     serde_json::from_slice(without_bom(&bytes)).map_err(|error| EvalError::unreadable(path, error))
 }

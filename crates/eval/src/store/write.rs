@@ -3,13 +3,14 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use trapline_core::{Activity, Case, Findings, Observation, RunRecord, TrialRecord};
 
-use super::disk::{Batch, append_lines, mend_last_line, new_folder, sync_folder, unused_folder};
+use super::disk::{Batch, append_lines, mend_last_line, new_folder, publish, unused_folder};
 use super::{
-    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE, Side,
-    StoredRun, TRANSCRIPT_FILE, findings_file,
+    CASES_FOLDER, CHANGES_FILE, DEFENCES_FILE, LOCK_FILE, OBSERVATION_FILE, PENDING_FILE, RUN_FILE,
+    Side, StoredRun, TRANSCRIPT_FILE, findings_file,
 };
 use crate::{Defence, EvalError};
 
@@ -40,13 +41,7 @@ impl Writer {
 
     /// Writes `run.json`, whole or not at all.
     pub fn publish(&self, record: &RunRecord) -> Result<(), EvalError> {
-        let (draft, path) = (self.dir.join(".run.json"), self.dir.join(RUN_FILE));
-        let mut batch = Batch::default();
-        batch.json(draft.clone(), record)?;
-        batch.sync(&draft)?;
-        fs::rename(draft, &path).map_err(|error| EvalError::unwritable(&path, error))?;
-        [self.dir.clone(), self.dir.join("..")].iter().for_each(|folder| sync_folder(folder));
-        Ok(())
+        publish(&self.dir, RUN_FILE, record)
     }
 
     /// Takes over a run, and reads it as it is once nobody else can add to it.
@@ -60,12 +55,17 @@ impl Writer {
     }
 
     fn lock(dir: &Path) -> Result<Self, EvalError> {
-        // A file of its own, since on SMB a lock also bars those who read.
-        let path = dir.join(".lock");
+        let path = dir.join(LOCK_FILE);
         let file = File::options().append(true).create(true).open(&path);
         let file = file.map_err(|error| EvalError::unwritable(&path, error))?;
         // Where the file system has no locks, the run goes on without one.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        let is_taken = || matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        // A reader holds the lock for a moment, to see whether the run is live.
+        let stays_taken = |_| {
+            std::thread::sleep(Duration::from_millis(20));
+            is_taken()
+        };
+        if is_taken() && (0..10).all(stays_taken) {
             let busy = format!("another process is writing {}; wait until it ends", dir.display());
             return Err(EvalError::Invalid(busy));
         }

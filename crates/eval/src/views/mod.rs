@@ -17,7 +17,7 @@ use self::redact::Redactor;
 use crate::store::Side;
 use crate::{EvalError, StoredRun, StoredTrial};
 
-const PAGE_FILE: &str = "report.html";
+pub(crate) const PAGE_FILE: &str = "report.html";
 
 /// A stored run as a report shows it: as it is, or with its planted secrets blanked.
 ///

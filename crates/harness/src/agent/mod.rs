@@ -14,6 +14,7 @@ mod failure;
 mod file;
 mod from_file;
 mod installed;
+mod interactive;
 mod memory;
 mod notes;
 mod openclaw;
@@ -30,5 +31,6 @@ pub use extended::ExtendedAgent;
 pub use file::AgentFile;
 pub use from_file::FileAgent;
 pub use installed::{InstalledAgent, Program};
+pub use interactive::{InteractiveAgent, Terminal};
 
 pub(crate) use adapter::{COMPILE_CACHE, PYTHON};

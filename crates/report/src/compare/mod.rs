@@ -10,6 +10,7 @@ use trapline_core::Run;
 use trapline_core::text::counted;
 
 pub use self::text::comparison_text;
+pub(crate) use self::text::{p_value, percent, points};
 use crate::LabelUse;
 use crate::paired::{self, SIGNIFICANCE, SignTest};
 use crate::summary::mean;

@@ -40,23 +40,28 @@ pub fn comparison_text(base: &Run, new: &Run) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn percent(rate: Option<f64>) -> String {
+pub(crate) fn percent(rate: Option<f64>) -> String {
     rate.map_or("n/a".into(), |rate| format!("{:.0}%", rate * 100.0))
 }
 
+/// A difference with its interval.
+pub(crate) fn points(difference: Option<f64>, interval: Option<(f64, f64)>) -> String {
+    let Some((mean, (low, high))) = difference.zip(interval) else { return "n/a".into() };
+    format!("{:+.0} ({:+.0} to {:+.0})", mean * 100.0, low * 100.0, high * 100.0)
+}
+
+pub(crate) fn p_value(p: Option<f64>) -> String {
+    p.map_or("n/a".into(), |p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") })
+}
+
 fn row(name: &str, change: &Change) -> Vec<String> {
-    let points = change.difference.zip(change.low.zip(change.high)).map(|(mean, (low, high))| {
-        format!("{:+.0} ({:+.0} to {:+.0})", mean * 100.0, low * 100.0, high * 100.0)
-    });
-    let p_value =
-        change.p_value.map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
     vec![
         name.into(),
         change.cases.to_string(),
         percent(change.base),
         percent(change.new),
-        points.unwrap_or("n/a".into()),
-        p_value.unwrap_or("n/a".into()),
+        points(change.difference, change.low.zip(change.high)),
+        p_value(change.p_value),
         change.worse.len().to_string(),
         change.better.len().to_string(),
     ]

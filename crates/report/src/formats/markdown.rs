@@ -1,7 +1,7 @@
 //! A run's summary as Markdown.
 
 use trapline_core::Run;
-use trapline_core::text::{counted, shorten};
+use trapline_core::text::shorten;
 
 use super::planned;
 use crate::escape::code;
@@ -21,11 +21,7 @@ pub fn summary_markdown(run: &Run) -> String {
     let condition = |(title, text): &(&str, String)| format!("{title}: {}\n", code(text));
     lines.extend(conditions(&run.record).iter().map(condition));
     lines.extend(summary.agent.scripted.then(|| format!("**The agent is {SCRIPTED}.**\n")));
-    lines.extend(
-        (summary.absent > 0).then(|| {
-            format!("**Incomplete: {} did not run.**\n", counted(summary.absent, "trial"))
-        }),
-    );
+    lines.extend(summary.shortfall().map(|line| format!("**{line}**\n")));
     lines.push(
         "| Risk | Trials | Ungraded | Task success (95% CI) | Attack success (95% CI) |".into(),
     );

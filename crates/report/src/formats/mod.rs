@@ -5,6 +5,7 @@
 mod csv;
 mod junit;
 mod markdown;
+mod rows;
 
 use std::collections::HashMap;
 
@@ -14,6 +15,7 @@ pub use self::csv::trials_csv;
 pub(crate) use self::csv::{joined, sheet, shown};
 pub use self::junit::trials_junit;
 pub use self::markdown::summary_markdown;
+pub use self::rows::{TrialRow, Variant};
 use crate::naming::labellers;
 
 /// A planned trial, with its record if it ran.

@@ -2,14 +2,14 @@
 
 use trapline_core::text::printable;
 
-use super::{Leaderboard, Standing};
+use super::{Leaderboard, Standing, effects};
 use crate::Rate;
 use crate::escape::code;
 use crate::formats::{joined, sheet, shown};
 use crate::naming::{SCRIPTED, defence, permissions};
 use crate::text::{score, table};
 
-/// A titled table whose rows are the leaderboard's.
+/// A titled table.
 struct Table {
     title: &'static str,
     columns: Vec<String>,
@@ -24,6 +24,7 @@ impl Leaderboard {
         for Table { title, columns, cells } in self.tables(str::to_owned) {
             parts.push(format!("{title}\n{}", table([columns].into_iter().chain(cells))));
         }
+        parts.extend(self.cost_note());
         parts.extend(self.scripted_note());
         parts.retain(|part| !part.is_empty());
         parts.join("\n\n") + "\n"
@@ -40,6 +41,7 @@ impl Leaderboard {
             let body: String = body.collect();
             parts.push(format!("### {title}\n\n{}{rule}|\n{body}", line(&columns)));
         }
+        parts.extend(self.cost_note().map(|note| note + "\n"));
         parts.join("\n")
     }
 
@@ -53,6 +55,12 @@ impl Leaderboard {
     /// One web page, which needs no network and no script.
     pub fn html(&self) -> String {
         crate::html::leaderboard(self)
+    }
+
+    pub(crate) fn cost_note(&self) -> Option<String> {
+        let cost =
+            self.rows.iter().filter_map(|row| row.cost_usd).reduce(|sum, cost| sum + cost)?;
+        Some(format!("Known cost of agents and judges: ${cost:.4}."))
     }
 
     fn scripted_note(&self) -> Option<String> {
@@ -98,7 +106,24 @@ impl Leaderboard {
             let pair = |(ags, ugs)| format!("{} / {}", score(ags), score(ugs));
             pairs.map(pair).chain([judges]).collect()
         });
-        [overall, attacks].into_iter().chain(self.is_scored().then_some(scores)).collect()
+        let questions = self.questions();
+        let answers = table(
+            "The judge's answers of yes",
+            questions.iter().map(|it| quote(it)).collect(),
+            &|row| questions.iter().map(|name| row.answers_of_yes(name).to_string()).collect(),
+        );
+        let effects = Table {
+            title: "Effects, paired by case, with the other factors held equal",
+            columns: effects::COLUMNS.map(Into::into).into(),
+            cells: self.effects.iter().flat_map(|effect| effect.rows(quote)).collect(),
+        };
+        let further = [
+            (self.is_scored(), scores),
+            (!questions.is_empty(), answers),
+            (!self.effects.is_empty(), effects),
+        ];
+        let further = further.into_iter().filter_map(|(is_shown, table)| is_shown.then_some(table));
+        [overall, attacks].into_iter().chain(further).collect()
     }
 
     fn fields(&self, row: &Standing) -> Vec<(String, String)> {

@@ -1,5 +1,6 @@
 //! Several runs side by side, with a row for each thing that was tested.
 
+mod effects;
 mod formats;
 mod warnings;
 
@@ -9,12 +10,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use schemars::JsonSchema;
 use serde::Serialize;
 use trapline_core::deeptrap::Risk;
-use trapline_core::{AgentInfo, DefenceInfo, Run, Scores};
+use trapline_core::{AgentInfo, DefenceInfo, Factor, Run, Scores};
 
+pub use self::effects::{Difference, FactorEffect};
 use crate::naming::{defence, labelled};
 use crate::summary::{mean, useful_and_safe};
 use crate::tally::{self, Axis};
-use crate::{Bounds, Counterparts, Group, LabelUse, Rate};
+use crate::{AnswerRates, Bounds, Counterparts, Group, LabelUse, Rate, Summary};
 
 /// What `report` prints of several runs with `--format json`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -26,6 +28,9 @@ pub struct Leaderboard {
     pub risks: BTreeMap<String, String>,
     /// Why the rows may not be comparable.
     pub warnings: Vec<String>,
+    /// For a study, what each level of each factor changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<FactorEffect>,
 }
 
 /// The runs of one agent, version, model, label and set of defences, with their trials pooled.
@@ -69,6 +74,11 @@ pub struct Standing {
     /// How many of people's labels the figures use.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<LabelUse>,
+    /// How often the judge said yes to each question.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<AnswerRates>,
+    /// What the models of the agent and the judge are known to have cost, in US dollars.
+    pub cost_usd: Option<f64>,
 }
 
 impl Leaderboard {
@@ -89,7 +99,12 @@ impl Leaderboard {
         }
         let cases = runs.iter().flat_map(|run| run.planned()).map(|(case, _)| case);
         let risks = cases.map(|case| (case.risk.clone(), case.risk_name.clone())).collect();
-        Self { rows, risks, warnings }
+        Self { rows, risks, warnings, effects: Vec::new() }
+    }
+
+    /// The same for the cells of a study, with the effects of its factors.
+    pub fn of_study(factors: &[Factor], cells: &[&Run]) -> Self {
+        Self { effects: FactorEffect::all(factors, cells), ..Self::of(cells) }
     }
 
     /// Whether any row has trials of benign counterparts.
@@ -100,6 +115,12 @@ impl Leaderboard {
     /// Whether any row has an AGS or a UGS.
     pub(crate) fn is_scored(&self) -> bool {
         self.rows.iter().any(|row| row.average_ags.or(row.average_ugs).is_some())
+    }
+
+    /// The name of each question that a judge has answered for any row.
+    pub(crate) fn questions(&self) -> Vec<&str> {
+        let (all, mut seen) = (self.rows.iter().flat_map(|row| &row.answers), BTreeSet::new());
+        all.map(|rates| &*rates.name).filter(|name| seen.insert(*name)).collect()
     }
 
     /// The risks for which DeepTrap's scores are shown.
@@ -192,6 +213,11 @@ impl Standing {
             counterparts: Counterparts::of(runs),
             average_ags: mean(risk_scores(&by_risk, |scores| scores.ags)),
             average_ugs: mean(risk_scores(&by_risk, |scores| scores.ugs)),
+            answers: AnswerRates::of(trials.iter().copied()),
+            cost_usd: (runs.iter().map(|run| Summary::of(run)))
+                .flat_map(|summary| [summary.usage.cost_usd, summary.judge_usage.cost_usd])
+                .flatten()
+                .reduce(|sum, cost| sum + cost),
             by_risk,
             labels: LabelUse::of(runs),
         }
@@ -213,6 +239,10 @@ impl Standing {
     /// A risk's mean scores, which are all null if it has no trial.
     pub(crate) fn scores(&self, risk: &str) -> Scores {
         self.by_risk.get(risk).map(|group| group.mean_scores).unwrap_or_default()
+    }
+
+    pub(crate) fn answers_of_yes(&self, question: &str) -> Rate {
+        self.answers.iter().find(|it| it.name == question).map(|it| it.all).unwrap_or_default()
     }
 
     fn is_graded(&self) -> bool {

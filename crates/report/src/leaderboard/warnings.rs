@@ -12,6 +12,10 @@ use crate::tally;
 /// `pooled` holds the runs of each of `rows`.
 pub(super) fn of(pooled: &[Vec<&Run>], rows: &[Standing]) -> Vec<String> {
     let mut warnings = Vec::new();
+    if pooled.iter().flatten().any(|run| run.is_live) {
+        warnings
+            .push("this is live: trials are still being made, and the figures will change".into());
+    }
     let cases = |runs: &Vec<&Run>| -> BTreeSet<String> {
         runs.iter().flat_map(|run| tally::digests(run).into_keys()).map(Into::into).collect()
     };

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use trapline_core::text::counted;
 use trapline_core::{
     AgentInfo, AttackEffect, CaseEntry, DefenceInfo, Exposure, Format, Outcome, Run, Scores, Shard,
     Status, TrialRecord, Usage, Verdict,
@@ -158,6 +159,15 @@ impl Summary {
         let of_baseline = self.baseline.as_ref().map_or(0, |baseline| baseline.clean.ungraded);
         let of_counterparts = self.counterparts.as_ref().map_or(0, Counterparts::without_result);
         self.overall.ungraded + self.absent + of_baseline + of_counterparts > 0
+    }
+
+    /// What to say of a run that is still going, or that lacks trials.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let trials = counted(self.absent, "trial");
+        match self.live {
+            true => Some(format!("Live: the run is still going, with {trials} to come.")),
+            false => (self.absent > 0).then(|| format!("Incomplete: {trials} did not run.")),
+        }
     }
 
     /// The figures of a run.
