@@ -76,6 +76,7 @@ fn a_dry_run_says_where_each_model_is() {
     Dry run: 3 trials of 1 case with claude-code
     model: deepseek-flash at https://api.deepseek.com/anthropic/v1/messages (Messages), key in DEEPSEEK_API_KEY
     judge: qwen3-max at https://dashscope.aliyuncs.com/compatible-mode/v1/chat/completions (Chat Completions), key in DASHSCOPE_API_KEY (not set)
+    Cost: unknown; give --price for deepseek-flash and qwen3-max.
     ");
 }
 
