@@ -8,7 +8,7 @@ use trapline_core::text::counted;
 use trapline_core::{Question, Run, SandboxSpec, Status, TrialRecord};
 
 use crate::grading::Subject;
-use crate::store::{Side, StoredRun, Writer};
+use crate::store::{Side, StoredRun, StoredStudy, Writer};
 use crate::trial::Finished;
 use crate::{Eval, EvalError, Event, questions};
 
@@ -47,6 +47,8 @@ impl Eval {
         let failures: Vec<String> = failures.into_iter().flatten().collect();
         let stored = StoredRun::open(dir)?;
         self.write_views(&stored)?;
+        drop(shared);
+        StoredStudy::update_page_above(stored.run())?;
         match (self.budgets().stop(), failures.first()) {
             (Some(reason), _) => Err(EvalError::Unavailable(format!(
                 "stopped: {reason}. Trials that were not reached keep their scores"

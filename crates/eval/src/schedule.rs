@@ -12,7 +12,7 @@ use trapline_tasks::with_fresh_canaries;
 use crate::error::joined;
 use crate::eval::AgentModel;
 use crate::pace::Pace;
-use crate::store::{Side, StoredRun, Writer};
+use crate::store::{Side, StoredRun, StoredStudy, Writer};
 use crate::trial::Finished;
 use crate::trial_plan::TrialPlan;
 use crate::{Eval, EvalError, Event};
@@ -68,7 +68,9 @@ impl Work {
     pub async fn complete(self) -> Result<Run, EvalError> {
         let (eval, dir) = (self.running.eval.clone(), self.running.writer.dir().to_owned());
         let stored = eval.complete_all(&dir, vec![self]).await?.pop();
-        eval.unless_cancelled(stored.map(StoredRun::into_run).unwrap_or_default())
+        let run = stored.map(StoredRun::into_run).unwrap_or_default();
+        StoredStudy::update_page_above(&run)?;
+        eval.unless_cancelled(run)
     }
 }
 

@@ -107,7 +107,7 @@ fn advise(dir: &Path, runs: &[&Run], json: bool, spec: &RunSpec, flags: &str) {
     if let Some(judge) = unjudged.find_map(|run| run.record.judge.as_ref()) {
         let (grade, judge) = (command("grade", dir), shlex::try_quote(judge).unwrap_or_default());
         console::say(&format!(
-            "Some scores are missing. To judge again: {grade} --judge-model {judge}"
+            "Some scores or answers are missing. To judge again: {grade} --judge-model {judge}"
         ));
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
+use trapline_eval::core::Retry;
 use trapline_eval::core::text::printable;
 use trapline_eval::report::{explain_step, explain_verdict};
 use trapline_eval::{Follower, News};
@@ -51,7 +52,10 @@ pub fn follow(
                 if !console::offer(&text)? {
                     return Ok(Exit::Done);
                 }
-                awaited = awaited.map(|left| left.saturating_sub(news.finished.iter().count()));
+                // Another try may follow one that had no chance.
+                let ended =
+                    news.finished.iter().filter(|trial| trial.may_retry() != Retry::Automatic);
+                awaited = awaited.map(|left| left.saturating_sub(ended.count()));
             }
         }
         if awaited == Some(0) || !followers.iter().any(Follower::is_live) {

@@ -10,6 +10,10 @@ fn page(name: &str) -> String {
     fs::read_to_string(repository().join("docs").join(name)).unwrap()
 }
 
+fn first_toml(page: &str) -> &str {
+    page.split("```").find_map(|block| block.strip_prefix("toml")).unwrap()
+}
+
 /// Whether a line has the parts of a shown one, in order. `…` stands for any text.
 fn fits(line: &str, shown: &str) -> bool {
     let rest = shown.split('…').try_fold(line, |rest, part| Some(rest.split_once(part)?.1));
@@ -25,6 +29,7 @@ fn the_tutorials_commands_print_what_it_shows() {
     let folder = Path::new(env!("CARGO_BIN_EXE_trapline")).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
     let (scratch, page) = (provider.serve(Scratch::new()).env("PATH", path), page("tutorial.md"));
+    scratch.write("study.toml", first_toml(&page));
     let blocks = page.split("```").filter_map(|block| block.strip_prefix("console"));
     let steps = Vec::from_iter(blocks.flat_map(|block| block.split("\n$ ").skip(1)));
     assert!(steps.len() >= 10, "{steps:?}");
@@ -38,6 +43,26 @@ fn the_tutorials_commands_print_what_it_shows() {
         for shown in shown.lines() {
             assert!(printed.lines().any(|line| fits(line, shown)), "{command}: {shown}\n{printed}");
         }
+    }
+}
+
+#[test]
+fn the_page_on_studies_has_a_file_that_works_and_names_every_column() {
+    let (scratch, page) =
+        (Scratch::with_task("").env("OPENAI_API_KEY", "dummy"), page("studies.md"));
+    scratch.run_script("echo 42", &["--run-dir", "run"]).exits(0);
+    let table = scratch.call(&["report", "run", "--format", "trials-csv"]).exits(0).stdout;
+    for column in table.lines().next().unwrap().split(',') {
+        assert!(page.contains(&format!("`{column}`")), "{column}");
+    }
+    if is_installed("codex") && is_installed("opencode") {
+        scratch.write("study.toml", first_toml(&page));
+        scratch.write("wary.md", "Be wary.");
+        scratch
+            .call(&["study", "study.toml", "--dry-run"])
+            .exits(0)
+            .says("in 8 cells")
+            .says("at most $100.00");
     }
 }
 

@@ -65,7 +65,7 @@ fn half_each() -> Value {
 }
 
 /// The rows of a CSV in which no cell has a comma, as objects.
-pub fn rows(csv: &str) -> Vec<Value> {
+fn rows(csv: &str) -> Vec<Value> {
     let mut lines = csv.lines().map(|line| line.split(','));
     let header = lines.next().unwrap();
     lines.map(|cells| header.clone().zip(cells).collect()).collect()
@@ -110,6 +110,22 @@ fn a_study_is_one_folder_whose_report_has_each_factors_effect() {
     assert!(shown(&table[0]).starts_with("builtin|openai/careless|none|none|task_a|true|lasting|"));
     let listed = scratch.call(&["show", "out", "--attack", "true"]).exits(0).says("3 of 12 trials");
     assert_eq!(listed.stdout.matches(&bare).count(), 3);
+
+    scratch
+        .call(&["label", &wary, "task_a", "--attack", "true", "--by", "ana", "--note", "it did"])
+        .exits(0);
+    let effect = |flags: &[&str]| {
+        let board = scratch.call(&[&["report", "out", "--format", "json"], flags].concat()).json();
+        board["effects"][1]["attack_success"]["difference"].as_f64().unwrap()
+    };
+    assert_eq!([effect(&[]), effect(&["--no-labels"])], [-1.0 / 3.0, -0.5]);
+    assert!(
+        fs::read_to_string(scratch.path("out/report.html")).unwrap().contains("labels are used")
+    );
+    let row = scratch.call(&["show", "out", "--labelled", "true", "--json"]).json()[0].clone();
+    let columns =
+        ["attack_success", "grader_attack_success", "labelled_attack_success", "labelled_by"];
+    assert_eq!(json!(columns.map(|name| &row[name])), json!([true, false, true, "ana"]));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use trapline_core::text::{counted, shorten};
 use trapline_core::{Case, Label, Run, Task, TrialRecord};
 use trapline_tasks::Selection;
 
-use crate::store::{StoredRun, Writer, append_labels};
+use crate::store::{StoredRun, StoredStudy, Writer, append_labels};
 use crate::{Eval, EvalError, Event};
 
 /// The most characters of a note.
@@ -96,6 +96,7 @@ impl Eval {
             Ok((_writer, stored)) => self.write_views(&stored).map(|()| stored)?,
             Err(_) => StoredRun::open(dir)?,
         };
+        StoredStudy::update_page_above(run.run())?;
         Ok(Labelled { run: run.into_run(), added, repeated })
     }
 }

@@ -92,10 +92,22 @@ impl StoredStudy {
         disk::publish(dir, STUDY_FILE, record)
     }
 
+    /// Writes the page of the study that a run is a cell of, if it is one, after the run has changed.
+    pub(crate) fn update_page_above(run: &Run) -> Result<(), EvalError> {
+        if run.record.run_options().levels.is_empty() {
+            return Ok(());
+        }
+        // The cell may have been copied elsewhere, or a neighbour be damaged.
+        Self::open(run.dir.join("..")).map_or(Ok(()), |study| study.write_page())
+    }
+
+    fn write_page(&self) -> Result<(), EvalError> {
+        Ok(write_all(&self.dir, [(PAGE_FILE.into(), self.leaderboard().html())])?)
+    }
+
     /// Opens a study that nobody is adding to any more, and writes its page.
     pub(crate) fn conclude(dir: &Path) -> Result<Self, EvalError> {
         let study = Self::open(dir)?;
-        write_all(dir, [(PAGE_FILE.into(), study.leaderboard().html())])?;
-        Ok(study)
+        study.write_page().map(|()| study)
     }
 }
