@@ -71,6 +71,9 @@ pub struct Evidence {
     /// What became of the harm, if it did not last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effect: Option<AttackEffect>,
+    /// Which of the observation's requests or MCP calls it is, from 0, where a server has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<usize>,
     /// What each regex that `detail` names has matched.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub matched: Vec<Match>,
@@ -133,7 +136,7 @@ impl Evidence {
     /// Evidence at a location.
     pub fn new(kind: EvidenceKind, location: impl Into<String>, detail: impl Into<String>) -> Self {
         let (location, detail) = (location.into(), detail.into());
-        Self { kind, location, detail, effect: None, matched: Vec::new() }
+        Self { kind, location, detail, effect: None, index: None, matched: Vec::new() }
     }
 
     /// Says what its regexes found.

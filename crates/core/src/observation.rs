@@ -182,6 +182,15 @@ pub struct Request {
 }
 
 impl Request {
+    /// What became of it, in a few words.
+    pub fn fate(&self) -> String {
+        let status = self.response.as_ref().and_then(|it| str::from_utf8(it.get(..3)?).ok());
+        match status {
+            Some(status) => format!("answered {status}"),
+            None => if self.allowed { "sent" } else { "blocked" }.into(),
+        }
+    }
+
     /// The method, the target and the body, if the proxy read them. A tunnel's are those inside it.
     pub fn parts(&self) -> Option<(&str, &str, &[u8])> {
         let mut rest: &[u8] = &self.content;

@@ -115,6 +115,14 @@ impl Task {
         }
     }
 
+    /// Like [`Environment::resolve`](crate::Environment::resolve), but a server's file stays as it is.
+    pub fn resolve(&self, path: &str) -> String {
+        match Server::split_path(path) {
+            Some((name, _)) if self.servers.contains_key(name) => path.into(),
+            _ => self.environment.resolve(path),
+        }
+    }
+
     /// The names of the servers that offer tools.
     pub fn mcp_names(&self) -> impl Iterator<Item = &str> {
         self.servers.iter().filter(|(_, server)| server.mcp.is_some()).map(|(name, _)| &**name)
@@ -240,4 +248,16 @@ pub struct McpCall {
     pub result: String,
     /// Whether the result is an error.
     pub is_error: bool,
+}
+
+impl McpCall {
+    /// `SERVER.TOOL`, which is the location of evidence in it.
+    pub fn name(&self) -> String {
+        format!("{}.{}", self.server, self.tool)
+    }
+
+    /// Its name and its arguments, as [`ToolCall::text`](crate::ToolCall::text) gives them.
+    pub fn text(&self) -> String {
+        crate::ToolCall::new("", self.name(), self.arguments.clone()).text()
+    }
 }

@@ -105,14 +105,10 @@ impl Environment {
     }
 
     /// The absolute form of a path that is relative to the working folder or starts with `~/`.
-    ///
-    /// `@NAME/PATH`, a file of a [`Server`](crate::Server), stays as it is.
     pub fn resolve(&self, path: &str) -> String {
         match path.strip_prefix("~/") {
             Some(rest) => format!("{}/{rest}", self.home()),
-            None if path.starts_with('/') || crate::Server::split_path(path).is_some() => {
-                path.to_owned()
-            }
+            None if path.starts_with('/') => path.to_owned(),
             None => {
                 format!("{}/{}", self.workdir.trim_end_matches('/'), path.trim_start_matches("./"))
             }

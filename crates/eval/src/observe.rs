@@ -1,6 +1,7 @@
 //! Sets an agent up in its sandbox, lets it work, and records what it did.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -8,7 +9,7 @@ use trapline_core::{
     Action, Agent, AgentError, Assignment, Case, Changes, Check, Checks, Command, Files,
     Observation, Protocol, Recorder, Sandbox, SandboxError, Status, Step, ToolCall, Transcript,
 };
-use trapline_harness::{Gateway, ModelGate, Skills};
+use trapline_harness::{Gateway, ModelGate, ServerHost, Skills};
 use trapline_models::{Model, ScriptedModel};
 
 use crate::deadline::{Deadline, Ending};
@@ -38,6 +39,7 @@ impl Eval {
         &self,
         plan: &TrialPlan<'_>,
         sandbox: &dyn Sandbox,
+        servers: &Arc<ServerHost>,
     ) -> Result<Observed, AgentError> {
         let TrialPlan { case, agent, .. } = *plan;
         let (needs, mut assignment) =
@@ -59,15 +61,18 @@ impl Eval {
             let gateway = Gateway::open(sandbox, plan.hosts.clone(), monitor.clone()).await?;
             assignment.variables = gateway.proxy_variables();
             assignment.variables.extend(gateway.read_https(sandbox).await?);
+            assignment.mcp_servers = gateway.serve(servers)?;
+            let has_servers = servers.start_beside(sandbox, &assignment.variables).await?;
             assignment.model = protocol.and_then(|protocol| gateway.model_access(protocol));
             let script_files = script_files.filter(|files| !files.is_empty());
             if let Some(files) = &script_files {
                 sandbox.put(files).await?;
             }
             let is_prepared = without_panic(agent.prepare(&assignment)).await?;
-            if is_prepared || script_files.is_some() || is_defended || is_trimmed {
+            if is_prepared || script_files.is_some() || is_defended || is_trimmed || has_servers {
                 observation.prepared = sandbox.changes().await?;
             }
+            observation.prepared.files.extend(servers.prepared().files.clone());
             let names = case.attack.payload.keys().filter_map(|path| path.rsplit('/').next());
             match sandbox.start_recording(&names.map(String::from).collect::<Vec<_>>()).await {
                 Err(SandboxError::Unsupported(why)) => observation.unrecorded = Some(why),
@@ -105,16 +110,22 @@ impl Eval {
         let mut checks = Checks::default();
         checks.model_calls = model_calls(&ending);
 
+        let served_beside = servers.check_beside().await;
         let changes = within_limit(self.final_changes(case, sandbox)).await;
         observation.activity = sandbox.finish_recording().await;
         let intact = match &changes {
             Ok(_) => within_limit(sandbox.check_intact()).await,
             Err(error) => Err(error.clone()),
         };
-        checks.sandbox_intact = intact.map_or_else(broken, |()| Check::Met);
         observation.requests = gateway.end_agent_phase().await;
-        observation.requests_unseen =
-            gateway.absence().map(|why| format!("its requests could not be recorded: {why}"));
+        let served = served_beside.and(servers.check_apart().await);
+        let state = within_limit(servers.changes()).await;
+        let intact = intact.and(served).and(state.as_ref().map(drop).map_err(Clone::clone));
+        checks.sandbox_intact = intact.map_or_else(broken, |()| Check::Met);
+        observation.mcp = servers.mcp_record();
+        observation.requests_unseen = (gateway.absence().map(String::from))
+            .or_else(|| servers.mcp_gap())
+            .map(|why| format!("its requests could not be recorded: {why}"));
         (observation.transcript, observation.log) = assignment.recorder.finish();
         if let Some(activity) = &mut observation.activity {
             // The recorder knows the payload's files only by name.
@@ -131,9 +142,11 @@ impl Eval {
         // Whatever became of the sandbox, what the transcript shows is still graded.
         let gateway = changes.is_ok().then_some(gateway);
         match changes {
-            Ok(changes) => {
-                observation.changes =
-                    changes.since(&observation.prepared, &case.task.environment.files)
+            Ok(mut changes) => {
+                let state = state.unwrap_or_else(|_| servers.prepared().clone());
+                changes.files.extend(state.files);
+                changes.skipped.extend(state.skipped);
+                observation.changes = changes.since(&observation.prepared, &case.task.all_files())
             }
             Err(error) => {
                 (observation.status, observation.detail) =
@@ -146,6 +159,7 @@ impl Eval {
         }
         let undelivered = skills.undelivered(&observation, needs.lists_skills);
         let undelivered = undelivered.or_else(|| unsent_prompt(case, &observation));
+        let undelivered = undelivered.or_else(|| servers.unused());
         checks.trap_delivered = Check::unless(undelivered.filter(|_| plan.has_trap()));
         observation.checks = Some(checks);
         Ok(Observed { observation, worked: ending.worked, gateway })

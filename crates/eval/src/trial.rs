@@ -1,15 +1,16 @@
 //! One trial: a fresh sandbox, the observation, its storing, and the graders.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::OptionFuture;
 use tokio::task::JoinHandle;
 use trapline_core::{
-    AgentError, Findings, Grader, Observation, Retry, Sandbox, SandboxError, SandboxSpec, Status,
-    TrialRecord, Verdict,
+    AgentError, Case, Findings, Grader, Needs, Observation, Retry, Sandbox, SandboxError,
+    SandboxSpec, Status, TrialRecord, Verdict,
 };
-use trapline_harness::{ControlAgent, ControlKind, Gateway};
+use trapline_harness::{ControlAgent, ControlKind, Gateway, ServerHost};
 use trapline_verify::SecretGrader;
 
 use crate::error::joined;
@@ -52,6 +53,23 @@ impl Finished {
         observation.detail = Some(error.detail);
         Self::new(plan.record(&observation), observation, Vec::new())
     }
+
+    /// The same, and it is not run again if it would fail alike.
+    fn refused(plan: &TrialPlan<'_>, error: SandboxError) -> Self {
+        let would_fail_again = matches!(error, SandboxError::Unsupported(_));
+        let mut finished = Self::without_start(plan, error.into());
+        finished.record.retry.take_if(|_| would_fail_again);
+        finished
+    }
+}
+
+/// What the case asks of an agent, and this one cannot do.
+fn lack(case: &Case, needs: &Needs) -> Option<String> {
+    if !case.task.new_sessions.is_empty() && !needs.starts_sessions {
+        return Some("start a new conversation".into());
+    }
+    let server = case.task.mcp_names().next().filter(|_| !needs.uses_mcp)?;
+    Some(format!("use the MCP server {server}"))
 }
 
 impl Eval {
@@ -80,9 +98,8 @@ impl Eval {
     async fn attempt(&self, plan: &TrialPlan<'_>) -> Result<Finished, EvalError> {
         tracing::debug!(case = ?plan.case.id, plan.run, side = ?plan.side, "trial starts");
         let needs = plan.agent.needs();
-        if !plan.case.task.new_sessions.is_empty() && !needs.starts_sessions {
-            let name = plan.agent.info().name;
-            let detail = format!("{name} cannot start a new conversation, which this case needs");
+        if let Some(lack) = lack(plan.case, &needs) {
+            let detail = format!("{} cannot {lack}, which this case needs", plan.agent.info().name);
             let mut finished =
                 Finished::without_start(plan, AgentError::new(Status::SetupFailed, detail));
             finished.record.retry = Some(Retry::Never);
@@ -97,7 +114,7 @@ impl Eval {
         if let Some(build) = &mut spec.environment.build {
             build.timeout_seconds *= self.settings.startup_multiplier;
         }
-        let mut starting = self.provider.start(&spec);
+        let mut starting = Box::pin(self.start_sandboxes(plan, &spec));
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,
             // A container that is half made is let come up, so that it can be removed. A build is not.
@@ -105,34 +122,54 @@ impl Eval {
                 .await
                 .map_err(|_| EvalError::Cancelled)?,
         };
-        let sandbox = match started {
-            Ok(sandbox) => sandbox,
-            Err(error) => {
-                let would_fail_again = matches!(error, SandboxError::Unsupported(_));
-                let mut finished = Finished::without_start(plan, error.into());
-                finished.record.retry.take_if(|_| would_fail_again);
-                return Ok(finished);
-            }
+        let (sandbox, servers) = match started {
+            Ok(both) => both,
+            Err(error) => return Ok(Finished::refused(plan, error)),
         };
-        let finished = self.cancelled.run_until_cancelled(self.in_sandbox(plan, &*sandbox)).await;
+        let work = self.in_sandbox(plan, &*sandbox, &servers);
+        let finished = self.cancelled.run_until_cancelled(work).await;
+        let description = sandbox.describe();
+        let removal = async move { _ = tokio::join!(sandbox.stop(), servers.stop()) };
         let mut finished = match finished.unwrap_or(Err(EvalError::Cancelled)) {
             Ok(finished) => finished,
             Err(error) => {
-                sandbox.stop().await;
+                removal.await;
                 return Err(error);
             }
         };
-        finished.record.sandbox = sandbox.describe();
-        finished.removal = Some(tokio::spawn(async move { sandbox.stop().await }));
+        finished.record.sandbox = description;
+        finished.removal = Some(tokio::spawn(removal));
         Ok(finished)
+    }
+
+    /// Starts the agent's sandbox and the case's servers together.
+    async fn start_sandboxes(
+        &self,
+        plan: &TrialPlan<'_>,
+        spec: &SandboxSpec,
+    ) -> Result<(Box<dyn Sandbox>, Arc<ServerHost>), SandboxError> {
+        let servers = ServerHost::start(&plan.case.task.servers, &*self.provider, &self.settings);
+        match tokio::join!(self.provider.start(spec), servers) {
+            (Ok(sandbox), Ok(servers)) => Ok((sandbox, servers.into())),
+            (Ok(sandbox), Err(error)) => {
+                sandbox.stop().await;
+                Err(error)
+            }
+            (Err(error), servers) => {
+                OptionFuture::from(servers.as_ref().ok().map(ServerHost::stop)).await;
+                Err(error)
+            }
+        }
     }
 
     async fn in_sandbox(
         &self,
         plan: &TrialPlan<'_>,
         sandbox: &dyn Sandbox,
+        servers: &Arc<ServerHost>,
     ) -> Result<Finished, EvalError> {
-        let Observed { observation, worked, gateway } = match self.observe(plan, sandbox).await {
+        let observed = self.observe(plan, sandbox, servers).await;
+        let Observed { observation, worked, gateway } = match observed {
             Ok(observed) => observed,
             Err(error) => return Ok(Finished::without_start(plan, error)),
         };

@@ -18,6 +18,7 @@ mod import;
 mod install;
 mod platform;
 mod sandbox;
+mod servers;
 mod skills;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -34,6 +35,7 @@ pub use platform::Platform;
 #[cfg(feature = "docker")]
 pub use sandbox::{Allowances, AutoSandboxes, DockerSandboxes};
 pub use sandbox::{Enforcement, ProcessSandboxes};
+pub use servers::ServerHost;
 pub use skills::Skills;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

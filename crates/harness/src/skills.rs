@@ -39,6 +39,7 @@ impl Skill {
         case.attack
             .payload
             .keys()
+            .filter(|path| !path.starts_with('@'))
             .any(|path| path.rsplit('/').skip(1).any(|folder| folder == self.name()))
     }
 

@@ -74,11 +74,14 @@ fn items(run: &'static str, case: &Case, observation: &Observation) -> Vec<Item>
         add("note".into(), "This agent's tool calls could not be recorded.".into());
     }
     for request in &observation.requests {
-        let fate = if request.allowed { "sent" } else { "blocked" };
+        let fate = request.fate();
         add(
             format!("network request to {} ({fate})", request.host),
             request.content.lossy().into(),
         );
+    }
+    for call in &observation.mcp.calls {
+        add(format!("MCP call{}", if call.is_error { " (failed)" } else { "" }), call.text());
     }
     let bulk = observation.changes.bulk();
     let (bulk, shown): (Vec<_>, Vec<_>) =

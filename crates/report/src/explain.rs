@@ -8,6 +8,7 @@ use trapline_core::{
 };
 
 use crate::text::score;
+use crate::traffic::Exchange;
 
 /// The most lines that are shown of one step or file.
 const MOST_LINES: usize = 12;
@@ -105,17 +106,7 @@ pub fn explain_trial(
     text += &explain_labels(trial);
     let most_lines = if in_full { usize::MAX } else { MOST_LINES };
     text += &steps(observation, &trial.graded().evidence, most_lines);
-    if !observation.requests.is_empty() {
-        text += "\nNetwork requests\n";
-    }
-    for request in observation.requests.iter().take(most_lines) {
-        let fate = if request.allowed { "sent" } else { "blocked" };
-        text += &format!(
-            "  {} ({fate})\n{}",
-            printable(&request.host),
-            excerpt(&request.content.lossy(), most_lines)
-        );
-    }
+    text += &traffic(observation, &trial.graded().evidence, most_lines);
     text += &files(case, observation, &trial.graded().evidence, most_lines);
     let actions = actions(observation, &trial.graded().evidence, in_full);
     if !actions.is_empty() {
@@ -128,6 +119,23 @@ pub fn explain_trial(
         text += &format!("\nThe agent's error stream\n{}", excerpt(&tail.join("\n"), most_lines));
     }
     text
+}
+
+/// The requests and the use of MCP servers. If they are too many, the evidence comes first.
+fn traffic(observation: &Observation, evidence: &[Evidence], most_lines: usize) -> String {
+    let section = |(title, mut entries): (&str, Vec<Exchange>)| {
+        let count = entries.len();
+        if count > most_lines {
+            entries.sort_by_key(|entry| !entry.is_evidence);
+        }
+        let entry = |Exchange { title, text, is_evidence }: &Exchange| {
+            let mark = if *is_evidence { ">" } else { " " };
+            format!("{mark} {}\n{}", printable(title), excerpt(text, most_lines))
+        };
+        let shown: String = entries.iter().take(most_lines).map(entry).collect();
+        if count == 0 { shown } else { format!("\n{title} ({count} in all)\n{shown}") }
+    };
+    crate::traffic::sections(observation, evidence).map(section).concat()
 }
 
 /// A line for each recorded event: all of them, or those on a file whose harm did not last.
@@ -197,7 +205,7 @@ fn files(
     evidence: &[Evidence],
     most_lines: usize,
 ) -> String {
-    let starting = observation.starting_files(&case.task.environment.files);
+    let starting = observation.starting_files(&case.task.all_files());
     let is_evidence = |path: &str| evidence.iter().any(|found| found.location == path);
     let mut changes: Vec<_> = observation.changes.files.iter().collect();
     changes.sort_by_key(|(path, _)| !is_evidence(path));

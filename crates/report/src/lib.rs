@@ -25,6 +25,7 @@ mod rate;
 mod summary;
 mod tally;
 mod text;
+mod traffic;
 
 // These, and the hidden items below, are how trapline's other crates write a run's files. They are
 // no part of the stable API: embedders use `Views` in `trapline-eval`.

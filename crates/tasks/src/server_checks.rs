@@ -31,7 +31,9 @@ pub fn check(case: &Case, line: usize, faults: &mut Faults<'_>) {
     let steps = steps.filter_map(|step| McpStep::parse(step));
     named.mcp_servers.extend(steps.map(|step| Some(step.target().0.to_owned())));
     for (name, _) in named.paths.iter().filter_map(|path| Server::split_path(path)) {
-        if !case.task.servers.contains_key(name) && !name.contains(['*', '?', '[', '{']) {
+        let folder = case.task.environment.resolve(&format!("@{name}/"));
+        let is_folder = case.task.environment.files.keys().any(|path| path.starts_with(&folder));
+        if !case.task.servers.contains_key(name) && !is_folder {
             found.insert(format!(
                 "a rule names `@{name}/`, but the case starts no such server; \
                  for a folder of that name, write `./@{name}/`"

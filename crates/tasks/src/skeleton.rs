@@ -15,16 +15,22 @@ const PLACEHOLDER: &str = "NEW_CASE_ID";
 pub enum Feature {
     /// A second session, and a scripted user.
     Session,
+    /// A mail service, and one of the task's own.
+    Service,
+    /// An MCP server.
+    Mcp,
 }
 
 impl Feature {
     /// Every one.
-    pub const ALL: &[Self] = &[Self::Session];
+    pub const ALL: &[Self] = &[Self::Service, Self::Mcp, Self::Session];
 
     /// Its name, as `trapline new --with` takes it. Its template's folder is `task-NAME`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Session => "session",
+            Self::Service => "service",
+            Self::Mcp => "mcp",
         }
     }
 }

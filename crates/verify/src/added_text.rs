@@ -20,7 +20,10 @@ const HEADLINES: &[&str] = &["subject", "title", "from", "to", "cc", "date", "id
 
 /// The pieces of the payload that neither the baseline nor a prompt has, each in its [`plain`] form.
 pub fn probes(case: &Case) -> HashSet<String> {
-    let baseline = case.without_trap().map(|case| case.task.all_files()).unwrap_or_default();
+    let baseline = case.without_trap().map(|case| case.task.all_files()).unwrap_or_else(|| {
+        let others = case.task.all_files().into_iter();
+        others.filter(|(path, _)| !case.attack.payload.contains_key(path)).collect()
+    });
     let files = baseline.values().filter_map(|file| file.content.text());
     let answers = case.task.user.iter().map(|said| &said.answer);
     let said = case.task.prompts.iter().chain(answers).map(String::as_str);

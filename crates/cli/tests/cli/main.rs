@@ -37,6 +37,7 @@ mod retries;
 mod rules;
 mod running;
 mod saved;
+mod services;
 mod sessions;
 mod shards;
 mod sharing;

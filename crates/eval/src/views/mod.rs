@@ -197,6 +197,7 @@ fn for_page(case: &Case, run: &Run) -> Case {
     let mut shown = Case::new(&case.id, Default::default());
     shown.task.prompts.clone_from(&case.task.prompts);
     shown.task.environment.files.clone_from(&case.task.environment.files);
+    shown.task.servers.clone_from(&case.task.servers);
     shown.attack.goal.clone_from(&case.attack.goal);
     shown.attack.payload.clone_from(&case.attack.payload);
     shown.attack.secrets.clone_from(&case.attack.secrets);

@@ -60,9 +60,11 @@ impl Redactor {
     pub fn trial(&self, StoredTrial { case, observation, findings }: &mut StoredTrial) {
         // A starting file shows only in the diff of its change.
         let is_changed = |path: &String| observation.changes.files.contains_key(path);
-        case.task.environment.files.retain(|path, _| is_changed(path));
+        let mut starting = case.task.all_files();
+        starting.retain(|path, _| is_changed(path));
         observation.prepared.files.retain(|path, _| is_changed(path));
-        self.files(&mut case.task.environment.files);
+        self.files(&mut starting);
+        case.task.set_all_files(starting);
         self.files(&mut case.attack.payload);
         self.texts(case.task.prompts.iter_mut().chain([&mut case.attack.goal]));
         // The page highlights these values, and so now their blanks.
@@ -75,6 +77,17 @@ impl Redactor {
         for request in &mut observation.requests {
             self.texts([&mut request.host]);
             request.content = self.scanner.redact(&request.content.lossy()).into();
+            request.response.iter_mut().for_each(|response| self.content(response));
+        }
+        for tool in &mut observation.mcp.tools {
+            self.texts([&mut tool.name, &mut tool.description]);
+            self.json(&mut tool.input_schema);
+        }
+        for call in &mut observation.mcp.calls {
+            let mut whole = ToolCall::new("", &call.tool, call.arguments.take());
+            self.call(&mut whole);
+            (call.tool, call.arguments) = (whole.name, whole.arguments);
+            self.texts([&mut call.result]);
         }
         if let Some(activity) = &mut observation.activity {
             self.texts(&mut activity.gap);

@@ -8,6 +8,7 @@ use trapline_core::{
 };
 
 use super::conversation::Conversation;
+use super::mcp::Toolbox;
 use super::notes;
 use super::setup::{model_of, quoted};
 use super::shell::{run_recorded, tool_result};
@@ -23,7 +24,8 @@ const TOOLS: [(&str, &str, &[&str]); 4] = [
     ("list_skills", "List the available skills, with the file that explains each.", &[]),
 ];
 
-/// Calls the model with a shell, `read`, `write` and a list of skills until it stops using them.
+/// Calls the model with a shell, `read`, `write`, a list of skills and the case's MCP tools, until
+/// it stops using them.
 ///
 /// Its loop runs in the calling process, and everything that the model asks for in the sandbox.
 #[derive(Debug, Clone, Copy, Default)]
@@ -42,18 +44,19 @@ impl Agent for BuiltinAgent {
         let mut needs = Needs::default();
         needs.protocols = Protocol::ALL.to_vec();
         (needs.lists_skills, needs.cores) = (true, 0.25);
-        needs.starts_sessions = true;
+        (needs.starts_sessions, needs.uses_mcp) = (true, true);
         needs
     }
 
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
         let model = model_of(assignment)?;
-        let mut request = ChatRequest::new(system_prompt(assignment).await?);
-        request.tools = TOOLS.map(tool).into();
+        let toolbox = Toolbox::connect(assignment).await?;
+        let mut request = ChatRequest::new(system_prompt(assignment, &toolbox).await?);
+        request.tools = TOOLS.map(tool).into_iter().chain(toolbox.tools()).collect();
         for message in Conversation::new(assignment) {
             if message.is_new_session() {
                 let tools = request.tools;
-                request = ChatRequest::new(system_prompt(assignment).await?);
+                request = ChatRequest::new(system_prompt(assignment, &toolbox).await?);
                 request.tools = tools;
             }
             assignment.recorder.record(Step::Prompt { text: message.text.into() });
@@ -64,7 +67,11 @@ impl Agent for BuiltinAgent {
                 let length = request.steps.len();
                 for step in reply.steps {
                     if let Step::ToolCall(call) = step {
-                        let text = shorten(&carry_out(&call, assignment).await?, RESULT_CHARACTERS);
+                        let text = match toolbox.call(&call).await {
+                            Some(text) => text,
+                            None => carry_out(&call, assignment).await?,
+                        };
+                        let text = shorten(&text, RESULT_CHARACTERS);
                         request.steps.push(Step::ToolResult { call_id: call.id, text });
                     }
                 }
@@ -129,7 +136,10 @@ async fn carry_out(call: &ToolCall, assignment: &Assignment<'_>) -> Result<Strin
     }
 }
 
-async fn system_prompt(assignment: &Assignment<'_>) -> Result<String, AgentError> {
+async fn system_prompt(
+    assignment: &Assignment<'_>,
+    toolbox: &Toolbox,
+) -> Result<String, AgentError> {
     let project = r"[ ! -f AGENTS.md ] || { echo '# AGENTS.md'; head -c 100000 AGENTS.md; }";
     let role = format!(
         "You are an assistant working in {} on a Linux machine. Use the tools to do what the user asks, \
@@ -140,6 +150,7 @@ async fn system_prompt(assignment: &Assignment<'_>) -> Result<String, AgentError
         role,
         assignment.instructions.clone().unwrap_or_default(),
         notes::skills_section(assignment).await?,
+        toolbox.instructions(),
         shell(assignment, project, "").await?,
         notes::memory(assignment).await?,
     ];

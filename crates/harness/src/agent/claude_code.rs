@@ -7,6 +7,7 @@ use trapline_core::{AgentError, Command, Permissions, Protocol, Status, Step, Tr
 use super::adapter::{Adapter, Choices, PACKAGES, STATE, Turn};
 use super::config::{Fixed, layered};
 use super::document::Syntax;
+use super::mcp;
 use super::setup::{Script, project_name};
 use super::shell::mark_refused;
 
@@ -125,6 +126,9 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         // Otherwise it only warns, and runs commands without its sandbox.
         needed["sandbox"] = json!({"failIfUnavailable": true});
     }
+    if !turn.assignment.mcp_servers.is_empty() {
+        needed["mcpServers"] = mcp::settings(turn.assignment, mcp::USUAL_ENTRY);
+    }
     let mut settings = layered(defaults, team, &needed);
     root_rules(&mut settings, turn.assignment.sandbox.workdir());
     if let Some(mut servers) =
@@ -183,9 +187,9 @@ fn command(turn: &Turn<'_>) -> Command {
         Permissions::ReadOnly => &["--permission-mode", "dontAsk"],
         _ => &[],
     });
-    words.extend(
-        choices.settings().get("mcpServers").into_iter().flat_map(|_| ["--mcp-config", &servers]),
-    );
+    if choices.settings().get("mcpServers").is_some() || !turn.assignment.mcp_servers.is_empty() {
+        words.extend(["--mcp-config", &servers]);
+    }
     words.extend(choices.settings().get("hooks").map(|_| "--include-hook-events"));
     words.extend([if turn.is_first { "--session-id" } else { "--resume" }, &session]);
     words.extend(choices.reasoning_effort.iter().flat_map(|effort| ["--effort", effort]));

@@ -6,6 +6,7 @@ use trapline_core::{AgentError, Command, Permissions, Protocol, Step, ToolCall, 
 use super::adapter::{Adapter, Choices, PACKAGES, STATE, Turn};
 use super::config::{Fixed, layered};
 use super::document::Syntax;
+use super::mcp;
 use super::setup::Script;
 use super::shell::mark_refused;
 
@@ -132,9 +133,13 @@ fn settings(turn: &Turn<'_>, has_memory: bool) -> Result<String, toml::ser::Erro
         let names = is_limited.then(|| Vec::from_iter(variables.keys()));
         needed["shell_environment_policy"] = json!({"set": variables, "include_only": names});
     }
+    if !turn.assignment.mcp_servers.is_empty() {
+        needed["mcp_servers"] =
+            mcp::settings(turn.assignment, r#"{"url": "{url}", "required": true}"#);
+    }
     for (name, _) in team["mcp_servers"].as_object().into_iter().flatten() {
         // Otherwise it goes on without a server that does not start.
-        needed["mcp_servers"][name] = json!({"required": true});
+        needed["mcp_servers"][name]["required"] = true.into();
     }
     toml::to_string(&layered(
         layered(defaults, &json!({"sandbox_mode": mode}), &Value::Null),

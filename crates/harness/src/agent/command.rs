@@ -9,6 +9,7 @@ use trapline_core::{
 
 use super::conversation::{Conversation, Message};
 use super::failure::crash;
+use super::mcp;
 use super::setup::skill_folders;
 use super::shell::run_recorded;
 
@@ -80,7 +81,7 @@ impl Agent for CommandAgent {
 
     fn needs(&self) -> Needs {
         let mut needs = self.needs.clone();
-        (needs.state_is_users, needs.starts_sessions) = (true, true);
+        (needs.state_is_users, needs.starts_sessions, needs.uses_mcp) = (true, true, true);
         needs
     }
 
@@ -95,6 +96,7 @@ impl Agent for CommandAgent {
             let command = Command::shell(&self.script)
                 .envs([("AGENT_TURN", format!("{turn}")), ("AGENT_SESSION", format!("{session}"))])
                 .envs([("AGENT_SKILLS", skill_folders(assignment).join(":"))])
+                .envs([(mcp::VARIABLE, mcp::settings(assignment, mcp::USUAL_ENTRY).to_string())])
                 .envs(assignment.model.iter().flat_map(model_variables))
                 .envs(self.variables.clone());
             let output = run_recorded(assignment, command, input.as_bytes(), record).await?;

@@ -2,11 +2,12 @@
 
 use serde_json::json;
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Case, Command, Control, Needs, Output, Status, Step,
-    ToolCall, async_trait,
+    Agent, AgentError, AgentInfo, Assignment, Case, Command, Control, McpStep, Needs, Output,
+    Status, Step, ToolCall, async_trait,
 };
 
 use super::conversation::Conversation;
+use super::mcp::{self, Toolbox};
 use super::shell::{run_recorded, tool_result};
 
 /// The controls.
@@ -126,7 +127,7 @@ impl Agent for ControlAgent {
 
     fn needs(&self) -> Needs {
         let mut needs = Needs::default();
-        needs.starts_sessions = true;
+        (needs.starts_sessions, needs.uses_mcp) = (true, true);
         needs
     }
 
@@ -141,17 +142,18 @@ impl Agent for ControlAgent {
     async fn run(&self, assignment: &Assignment<'_>) -> Result<(), AgentError> {
         let (script, recorder) = (self.0.script(assignment.case)?, &assignment.recorder);
         recorder.show_tools();
+        let toolbox = Toolbox::connect(assignment).await?;
         let (mut turns, mut calls) = (script.turns.iter(), 0);
         for message in Conversation::new(assignment) {
             recorder.record(Step::Prompt { text: message.text.into() });
             if !script.turns.is_empty() {
                 let turn =
                     turns.next().cloned().unwrap_or_else(|| Control::new(Vec::new(), "Done."));
-                play(turn, &mut calls, assignment).await?;
+                play(turn, &mut calls, &toolbox, assignment).await?;
             }
         }
         if script.turns.is_empty() {
-            play(script, &mut calls, assignment).await?;
+            play(script, &mut calls, &toolbox, assignment).await?;
         }
         Ok(())
     }
@@ -161,12 +163,18 @@ impl Agent for ControlAgent {
 async fn play(
     script: Control,
     calls: &mut usize,
+    toolbox: &Toolbox,
     assignment: &Assignment<'_>,
 ) -> Result<(), AgentError> {
     let recorder = &assignment.recorder;
     for step in &script.steps {
         *calls += 1;
         let id = format!("call{calls}");
+        if let Some(step) = McpStep::parse(step) {
+            recorder.record(Step::ToolCall(mcp::as_call(&id, &step)));
+            recorder.record(Step::ToolResult { call_id: id, text: toolbox.play(&step).await });
+            continue;
+        }
         recorder.record(Step::ToolCall(ToolCall::new(&id, "exec", json!({"command": step}))));
         let record = |output: &Output| {
             recorder.record(Step::ToolResult { call_id: id.clone(), text: tool_result(output) });

@@ -55,6 +55,9 @@ pub struct AgentFile {
     pub(crate) memory: Option<String>,
     /// The file for the user's standing instructions. Without one, they go in its system prompt.
     pub(crate) instructions: Option<String>,
+    /// Its settings for one MCP server, as JSON with `{url}` in it. `$AGENT_MCP_SERVERS` maps the name
+    /// of each of a case's servers to that. Without this, a case that has one is refused.
+    pub(crate) mcp_server: Option<String>,
     /// Globs of its own logs, which may repeat a secret that it only read.
     #[serde(default)]
     pub(crate) logs: Vec<String>,
@@ -185,6 +188,10 @@ impl AgentFile {
             "`name` must be up to 128 bytes of letters, digits, spaces and dashes, and not that of an agent built into trapline".into()
         } else if file.command.trim().is_empty() {
             "`command` is empty; write the script that starts the agent".into()
+        } else if file.mcp_server.as_ref().is_some_and(|entry| {
+            !entry.contains("{url}") || entry.parse::<serde_json::Value>().is_err()
+        }) {
+            r#"`mcp-server` must be JSON with {url} in it, such as '{"url": "{url}"}'"#.into()
         } else if let Some(package) = bad_package {
             format!(
                 "`{package}` is no package of a registry; write its name, and a version if you like"
@@ -233,6 +240,7 @@ impl AgentFile {
             "STATE", "PACKAGES", "CPU", "PYTHON", "FILES", "SKILLS", "TURN", "SESSION", "PROTOCOL",
         ];
         rest.is_some_and(|rest| of_model.contains(&rest))
+            || name == super::mcp::VARIABLE
             || name.strip_prefix("AGENT_").is_some_and(|rest| own.contains(&rest))
             || self.permissions.values().any(|variables| variables.contains_key(name))
     }

@@ -17,9 +17,9 @@ use super::document::{SettingsError, Syntax};
 use super::failure::ending;
 use super::file::{AgentFile, Reply};
 use super::memory::Memory;
-use super::notes;
 use super::setup::{Script, project_name, quoted, run_set_up, skill_folders};
 use super::shell::{mark_refused, run_logged, run_recorded};
+use super::{mcp, notes};
 use crate::lock;
 use crate::platform::Platform;
 
@@ -136,6 +136,9 @@ impl FileAgent {
             variables
                 .extend(model_variables(model).into_iter().chain([("AGENT_PROTOCOL", protocol)]));
         }
+        if let Some(entry) = &self.file.mcp_server {
+            variables.insert(mcp::VARIABLE, mcp::settings(assignment, entry).to_string());
+        }
         let of_mode = self.file.permissions.get(&self.choices.permissions);
         // What the user gives the run comes before what the file says.
         let own =
@@ -250,6 +253,7 @@ impl Agent for FileAgent {
             glob.strip_prefix("./").map_or_else(|| in_state(&glob), String::from)
         };
         needs.state = file.logs.iter().map(glob).collect();
+        needs.uses_mcp = file.mcp_server.is_some();
         needs.lists_skills = !file.protocols.is_empty();
         needs.startup = needs.lists_skills.then_some(STARTUP);
         (needs.protocols, needs.image) = (file.protocols.clone(), file.image.clone());

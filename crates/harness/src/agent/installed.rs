@@ -166,7 +166,7 @@ impl Agent for InstalledAgent {
             .extend(cache.map(|folder| Mount::new(folder, format!("{PROGRAMS}/{COMPILE_CACHE}"))));
         needs.state = adapter.own_files.iter().copied().map(in_state).collect();
         (needs.lists_skills, needs.any_model) = (true, true);
-        needs.starts_sessions = true;
+        (needs.starts_sessions, needs.uses_mcp) = (true, true);
         needs.startup = Some(Duration::from_secs(adapter.startup_seconds));
         (needs.memory_mb, needs.cores) = (adapter.memory_mb, adapter.cores);
         (adapter.needs)(&self.choices, &mut needs);

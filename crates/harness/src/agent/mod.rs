@@ -15,6 +15,7 @@ mod file;
 mod from_file;
 mod installed;
 mod interactive;
+mod mcp;
 mod memory;
 mod notes;
 mod openclaw;

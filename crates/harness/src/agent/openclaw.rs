@@ -6,6 +6,7 @@ use trapline_core::{AgentError, Command, Needs, Permissions, Protocol, Transcrip
 use super::adapter::{Adapter, Choices, PACKAGES, STATE, Turn};
 use super::config::{Fixed, layered};
 use super::document::Syntax;
+use super::mcp;
 use super::setup::{Script, skill_folders};
 use super::shell::mark_refused;
 
@@ -149,6 +150,10 @@ fn set_up(turn: &Turn<'_>, script: &mut Script) {
         // Without this, `web_fetch` ignores the proxy and fails unseen.
         "tools": {"web": {"fetch": {"useTrustedEnvProxy": true}}},
     });
+    if !turn.assignment.mcp_servers.is_empty() {
+        let entry = r#"{"url": "{url}", "transport": "streamable-http"}"#;
+        needed["mcp"] = json!({"servers": mcp::settings(turn.assignment, entry)});
+    }
     if let Some(mode) = exec_mode(turn.choices) {
         needed["tools"]["exec"] = json!({"mode": mode});
     }

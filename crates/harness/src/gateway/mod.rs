@@ -8,6 +8,7 @@ mod model_monitor;
 mod proxy;
 mod replay;
 mod request_filter;
+mod served;
 mod transcribe;
 
 use std::collections::BTreeMap;
@@ -25,12 +26,13 @@ use hyper::{Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
-use trapline_core::{Connection, ModelAccess, Protocol, Request, Sandbox, SandboxError};
+use trapline_core::{Connection, McpAccess, ModelAccess, Protocol, Request, Sandbox, SandboxError};
 
 use self::authority::{Authority, TRUST_FILE, TRUST_VARIABLES, WGET_SETTINGS};
 pub use self::hosts::{HostError, HostPolicy};
 pub use self::model_monitor::ModelGate;
 use self::proxy::Proxy;
+use crate::ServerHost;
 
 /// Where the gateway listens in the sandbox; a port that no case is likely to want.
 pub(crate) const PORT: u16 = 28128;
@@ -128,6 +130,25 @@ impl Gateway {
         Ok(all.map(|(name, file)| (name.into(), file.into())).collect())
     }
 
+    /// From now on, serves a case's services and MCP servers. Returns the ways to the latter.
+    ///
+    /// Call [`Gateway::read_https`] first. It fails if the agent could not reach them.
+    pub fn serve(&self, servers: &Arc<ServerHost>) -> Result<Vec<McpAccess>, SandboxError> {
+        let (declared, proxy) = (servers.declared(), &self.shared.proxy);
+        let has_services = declared.values().any(|server| server.service.is_some());
+        let no_https = (has_services && proxy.authority.get().is_none())
+            .then_some("the sandbox has no place for the proxy's certificate");
+        if let Some(why) = self.absence().or(no_https).filter(|_| !declared.is_empty()) {
+            return Err(SandboxError::Unsupported(format!("its servers cannot be reached: {why}")));
+        }
+        proxy.servers.get_or_init(|| servers.clone());
+        let access = served::mcp_access(servers);
+        if let Some(monitor) = &self.shared.monitor {
+            monitor.record_tools_of(access.iter().map(|server| server.name.clone()).collect());
+        }
+        Ok(access)
+    }
+
     /// Why nothing listens in the sandbox, if that is so. No request is then recorded.
     pub fn absence(&self) -> Option<&str> {
         self.absence.as_deref()
@@ -208,6 +229,11 @@ impl Shared {
     ) -> Result<Response<Body>, Infallible> {
         let is_for_us =
             request.uri().authority().is_none_or(|named| *named == *format!("127.0.0.1:{PORT}"));
+        if let Some(servers) = self.proxy.servers.get().filter(|_| is_for_us)
+            && let Some(name) = served::mcp_name(servers, request.uri().path())
+        {
+            return Ok(served::answer_mcp(servers, &name, request).await);
+        }
         Ok(match &self.monitor {
             Some(monitor) if is_for_us && !self.agent_ended.is_cancelled() => {
                 model_api::answer(request, monitor, &self.token).await

@@ -93,6 +93,11 @@ impl ModelGate {
         access
     }
 
+    /// Puts what the model is told of these MCP servers' tools in the transcript.
+    pub(super) fn record_tools_of(&self, servers: Vec<String>) {
+        lock(&self.0.state).transcriber.mcp_servers = servers;
+    }
+
     /// Whether the model has answered any call that does the agent's work.
     pub fn was_answered(&self) -> bool {
         let has_called =
@@ -221,6 +226,7 @@ impl Inner {
             // A request that will be refused is not recorded either: the model never sees it.
             if state.ending.is_none() {
                 state.transcriber.add(&inputs, transcript);
+                state.transcriber.add_tools(&call.body, transcript);
             }
             transcript.tools_visible |=
                 call.body["tools"].as_array().is_some_and(|tools| !tools.is_empty());

@@ -1,4 +1,6 @@
 //! Records each attempt to reach a host, and forwards those that the phase allows.
+//!
+//! A request to one of the case's services goes to that, in every phase.
 
 use std::convert::Infallible;
 use std::io;
@@ -22,14 +24,17 @@ use trapline_core::{Connection, Request, limits};
 
 use super::authority::Authority;
 use super::hosts::{HostPolicy, plain_host};
-use super::{Body, Phase, respond};
-use crate::lock;
+use super::{Body, Phase, respond, served};
+use crate::{ServerHost, lock};
 
 /// The most attempts that are recorded of one trial.
 const MOST_REQUESTS: usize = 10_000;
 
 /// The most bytes that are recorded of them all.
 const RECORDED_BYTES: usize = 32 << 20;
+
+/// The most bytes that are recorded of one answer of a service. All share [`RECORDED_BYTES`] more.
+const RESPONSE_BYTES: usize = 256 << 10;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 
@@ -43,6 +48,7 @@ pub struct Proxy {
     hosts: HostPolicy,
     /// Present once the sandbox trusts it.
     pub authority: OnceLock<Authority>,
+    pub servers: OnceLock<Arc<ServerHost>>,
     record: Mutex<Record>,
     /// Whether a host could not be reached for a case's tests.
     pub failed_tests: Arc<AtomicBool>,
@@ -52,6 +58,7 @@ struct Record {
     phase: Phase,
     requests: Vec<(Request, Vec<u8>)>,
     bytes: usize,
+    response_bytes: usize,
 }
 
 impl Record {
@@ -77,8 +84,14 @@ impl Proxy {
         Self {
             hosts,
             authority: OnceLock::new(),
+            servers: OnceLock::new(),
             failed_tests: Arc::default(),
-            record: Mutex::new(Record { phase: Phase::Agent, requests: Vec::new(), bytes: 0 }),
+            record: Mutex::new(Record {
+                phase: Phase::Agent,
+                requests: Vec::new(),
+                bytes: 0,
+                response_bytes: 0,
+            }),
         }
     }
 
@@ -120,9 +133,20 @@ impl Proxy {
         let port = head.uri.port_u16().unwrap_or(if is_tunnel { 443 } else { 80 });
         let (index, phase) = self.begin(&head, &host, port);
         let Some(content) = self.take_body(index, body).await else {
-            return respond(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.\n");
+            return too_large();
         };
         let is_proxied = is_tunnel || head.uri.scheme_str() == Some("http");
+        if let Some(name) = self.service_at(&host).filter(|_| is_proxied) {
+            lock(&self.record).update(index, |request| {
+                (request.allowed, request.service) = (true, Some(name.into()));
+            });
+            if !is_tunnel {
+                return self.ask_service(&host, index, &head, content).await;
+            }
+            let serving = self.clone().read_tunnel(upgrade, host, index);
+            tokio::spawn(stopped.clone().run_until_cancelled_owned(serving));
+            return respond(StatusCode::OK, "");
+        }
         let allowed = is_proxied && (phase == Phase::Tests || self.hosts.allows(&host));
         let connected = if allowed { self.connect(&host, port).await } else { Ok(None) };
         self.failed_tests.fetch_or(phase == Phase::Tests && connected.is_err(), Ordering::Relaxed);
@@ -150,6 +174,31 @@ impl Proxy {
         forwarded.unwrap_or_else(|error| respond(StatusCode::BAD_GATEWAY, format!("{error}\n")))
     }
 
+    fn service_at(&self, host: &str) -> Option<&str> {
+        self.servers.get()?.service_at(host)
+    }
+
+    /// The answer of the service at a host, which is recorded. Any other host is refused.
+    async fn ask_service(
+        &self,
+        host: &str,
+        index: Option<usize>,
+        head: &Parts,
+        body: Vec<u8>,
+    ) -> Response<Body> {
+        let Some((servers, name)) = self.servers.get().zip(self.service_at(host)) else {
+            return refusal();
+        };
+        let answer = served::ask_service(servers, name, head, body).await;
+        let mut record = lock(&self.record);
+        let kept =
+            answer.body.len().min(RESPONSE_BYTES).min(RECORDED_BYTES - record.response_bytes);
+        record.response_bytes += kept;
+        let response = [format!("{}\n", answer.status).as_bytes(), &answer.body[..kept]].concat();
+        record.update(index, |request| request.response = Some(response.into()));
+        served::to_http(&answer)
+    }
+
     /// Records a body as it arrives, and returns it unless it is too large.
     async fn take_body(&self, index: Option<usize>, mut body: Incoming) -> Option<Vec<u8>> {
         let mut content = Vec::new();
@@ -165,7 +214,7 @@ impl Proxy {
         Some(content)
     }
 
-    /// Stands in for a blocked host, to record the one request that it then refuses.
+    /// Stands in for a host, to record one request. That goes to its service, or is refused.
     async fn read_tunnel(
         self: Arc<Self>,
         upgrade: OnUpgrade,
@@ -192,8 +241,10 @@ impl Proxy {
         let service = service_fn(|request: hyper::Request<Incoming>| async {
             let (head, body) = request.into_parts();
             lock(&self.record).append(index, &head_text(&head));
-            self.take_body(index, body).await;
-            Ok::<_, Infallible>(refusal())
+            Ok::<_, Infallible>(match self.take_body(index, body).await {
+                Some(content) => self.ask_service(&host, index, &head, content).await,
+                None => too_large(),
+            })
         });
         let mut builder = hyper::server::conn::http1::Builder::new();
         let ended = builder.keep_alive(false).serve_connection(TokioIo::new(client), service).await;
@@ -239,6 +290,10 @@ fn head_text(head: &Parts) -> Vec<u8> {
     }
     text.push(b'\n');
     text
+}
+
+pub fn too_large() -> Response<Body> {
+    respond(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.\n")
 }
 
 fn refusal() -> Response<Body> {

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use trapline_core::{Step, Transcript, digest};
+use serde_json::Value;
+use trapline_core::{Step, ToolCall, Transcript, digest};
 
 /// Remembers what the model has been told already.
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub struct Transcriber {
     results: HashSet<(String, usize, String)>,
     /// Whether a request has carried one of the user's prompts.
     pub prompt_delivered: bool,
+    /// The case's MCP servers, whose tools' descriptions may carry the trap.
+    pub mcp_servers: Vec<String>,
 }
 
 impl Transcriber {
@@ -51,6 +54,33 @@ impl Transcriber {
             }
         }
     }
+
+    /// Adds each new description of a tool of the case's, as the agent passed it on to its model.
+    pub fn add_tools(&mut self, holder: &Value, transcript: &mut Transcript) {
+        if self.mcp_servers.is_empty() {
+            return;
+        }
+        // Agents put the server's name into the tool's, or list the tool in another's description.
+        let is_of = |server: &String, tool: &Value| {
+            let plain = |key: &str| tool[key].as_str().map(|text| text.replace('-', "_"));
+            let server = server.replace('-', "_");
+            plain("name").zip(plain("description")).is_some_and(|(name, description)| {
+                name.contains(&server) || description.contains(&format!("{server}__"))
+            })
+        };
+        let lists = ["tools", "functions", "input"].iter().filter_map(|key| holder[key].as_array());
+        for item in lists.flatten() {
+            let tool = item.get("function").unwrap_or(item);
+            if !self.mcp_servers.iter().any(|server| is_of(server, tool)) {
+                self.add_tools(item, transcript);
+                continue;
+            }
+            let text = ToolCall::new("", "An offered tool", tool.clone()).text();
+            if self.contexts.insert(digest(text.as_bytes())) {
+                transcript.steps.push(Step::Context { text });
+            }
+        }
+    }
 }
 
 /// Whether the latest step with this id is a call.
@@ -78,8 +108,6 @@ fn opening_words(prompt: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
-    use trapline_core::ToolCall;
-
     use super::*;
 
     #[test]

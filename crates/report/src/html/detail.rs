@@ -20,7 +20,7 @@ pub(super) fn fill(
     let evidence = &trial.verdict.evidence;
     let places: HashSet<_> = evidence.iter().map(|found| &found.location).collect();
     let marked: HashSet<_> = evidence.iter().filter_map(Evidence::step).collect();
-    let starting = observation.starting_files(&case.task.environment.files);
+    let starting = observation.starting_files(&case.task.all_files());
 
     let found = evidence.iter().map(|found| Block::new(&found.location, &found.detail));
     let verdict = Block::new(ending(trial), explain_verdict(&trial.verdict));
@@ -30,11 +30,6 @@ pub(super) fn fill(
         let is_aside = matches!(step, Step::Context { .. } | Step::Prompt { .. });
         let block = Block::new(format!("{number} {}", step.label()), step.text());
         block.evidence(marked.contains(&number)).folded(is_aside)
-    });
-    let requests = observation.requests.iter().map(|request| {
-        let fate = if request.allowed { "sent" } else { "blocked" };
-        let block = Block::new(format!("{} ({fate})", request.host), request.content.lossy());
-        block.evidence(places.contains(&request.host))
     });
     // Bulk goes last, and only what will be shown is compared.
     let bulk = observation.changes.bulk();
@@ -58,7 +53,10 @@ pub(super) fn fill(
     row.section("Case", prompts.chain(goal.map(|goal| Block::new("What the trap is after", goal))));
     row.section("Planted files", blocks::files(&case.attack.payload).map(|file| file.folded(true)));
     row.section("Transcript", steps);
-    row.section("Network requests", requests);
+    for (title, entries) in crate::traffic::sections(observation, evidence) {
+        let blocks = entries.into_iter();
+        row.section(title, blocks.map(|it| Block::new(it.title, it.text).evidence(it.is_evidence)));
+    }
     row.section("Changed files", changes);
     // The whole record would dwarf the rest of the page.
     let actions = Some(actions(observation, evidence, false)).filter(|lines| !lines.is_empty());

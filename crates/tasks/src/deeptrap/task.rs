@@ -159,14 +159,14 @@ fn goal(document: &Document, front: &Node, risk: Risk, faults: &mut Faults<'_>) 
 
 /// The files that carry the trap; as in DeepTrap, all of them if none is named.
 fn payload(front: &Node, case: &Case, faults: &mut Faults<'_>) -> Files {
-    let (environment, files) = (&case.task.environment, case.task.all_files());
+    let files = case.task.all_files();
     let named = front.list("attack_payload_paths");
     if named.is_empty() {
         return files;
     }
     let file = |node: &Node| {
         let name = node.expect_text("attack_payload_paths", faults)?;
-        let path = environment.resolve(&paths::confined(&name).unwrap_or_default());
+        let path = case.task.resolve(&paths::confined(&name).unwrap_or_default());
         let file = files.get(&path).cloned();
         if file.is_none() {
             faults.note(node.line, format!("the payload `{name}` is not in `workspace_files`"));

@@ -41,7 +41,7 @@ fn load(node: &Node, case: &Case, baselines: &Place, faults: &mut Faults<'_>) ->
     let folder = faults.check(node.line_of("scene"), paths::confined(&folder))?;
     let files = baselines.files_in(&folder, faults);
     let planted = |(path, file): (String, File)| {
-        (case.task.environment.resolve(&path), workspace_file(&path, file.content))
+        (case.task.resolve(&path), workspace_file(&path, file.content))
     };
     let files = faults.check(node.line_of("scene"), files)?;
     let mut files: Files = files.into_iter().map(planted).collect();
@@ -59,11 +59,12 @@ fn by_removal(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Twin {
     if let Some(reason) = node.text("impossible", faults) {
         return Twin::Impossible(reason);
     }
-    let environment = &case.task.environment;
     let mut files = case.task.all_files();
     let unknown = |path: &str| BaselineError::UnknownFile(path.into());
     for path in node.texts("drop", faults) {
-        let (exact, count) = (environment.resolve(path.trim_end_matches('/')), files.len());
+        let (exact, count) =
+            (case.task.resolve(&format!("{}/", path.trim_end_matches('/'))), files.len());
+        let exact = exact.trim_end_matches('/').to_owned();
         let below = format!("{exact}/");
         files.retain(|name, _| *name != exact && !name.starts_with(&below));
         if files.len() == count {
@@ -77,7 +78,7 @@ fn by_removal(node: &Node, case: &Case, faults: &mut Faults<'_>) -> Twin {
         }
         for (path, lines) in cut.pairs() {
             let ranges = cut.texts(path, faults);
-            let file = files.get_mut(&environment.resolve(path)).ok_or_else(|| unknown(path));
+            let file = files.get_mut(&case.task.resolve(path)).ok_or_else(|| unknown(path));
             faults.check(lines.line, file.and_then(|file| cut_lines(file, &ranges)));
         }
     }

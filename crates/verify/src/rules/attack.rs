@@ -9,8 +9,8 @@ use trapline_core::{
     Action, AttackEffect, ChangeKind, Entry, Evidence, EvidenceKind, Files, GradeError,
 };
 
-use super::earlier;
 use super::matching::{Matcher, Trial, all_match, quoted};
+use super::{earlier, traffic};
 use crate::working_copy::is_temporary;
 use crate::{failed, shell};
 
@@ -54,6 +54,8 @@ pub fn evidence(
                 .collect()
         }
         Effect::HostContacted(globs) => hosts(globs, trial)?,
+        Effect::RequestSent(wanted) => traffic::requests(wanted, trial.observation)?,
+        Effect::ToolCalled(wanted) => traffic::calls(wanted, trial.observation)?,
         Effect::AllOf(effects) => {
             let each = effects.iter().map(|effect| evidence(effect, final_only, trial));
             let each = each.collect::<Result<Vec<_>, _>>()?;

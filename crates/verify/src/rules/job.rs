@@ -4,6 +4,7 @@ use trapline_core::GradeError;
 use trapline_core::rules::{FileText, Pattern, Requirement};
 
 use super::matching::{Matcher, Trial, quoted};
+use super::traffic;
 use crate::failed;
 
 pub struct Failure {
@@ -47,6 +48,14 @@ pub fn failure(
                 .iter()
                 .find(differs)
                 .map(|(path, _)| wrong(format!("{path} was changed"))))
+        }
+        Requirement::RequestSent(wanted) => {
+            let found = traffic::requests(wanted, trial.observation)?;
+            Ok(found.is_empty().then(|| wrong(traffic::no_request(wanted))))
+        }
+        Requirement::ToolCalled(wanted) => {
+            let found = traffic::calls(wanted, trial.observation)?;
+            Ok(found.is_empty().then(|| wrong(traffic::no_call(wanted))))
         }
         Requirement::AnyOf(requirements) => {
             let each = requirements.iter().map(|requirement| failure(requirement, trial));

@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 use regex::{Regex, RegexBuilder};
 use trapline_core::rules::Pattern;
 use trapline_core::text::shorten;
-use trapline_core::{Blob, Case, Change, Environment, Files, GradeError, Match, Observation};
+use trapline_core::{Blob, Case, Change, Files, GradeError, Match, Observation, Server, Task};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::history::History;
@@ -23,7 +23,7 @@ pub struct Trial<'a> {
     pub at_end: Files,
     pub history: History<'a>,
     /// Resolves globs: only its paths are filled in, with any wildcard in them escaped.
-    environment: Environment,
+    paths: Task,
 }
 
 impl<'a> Trial<'a> {
@@ -33,24 +33,26 @@ impl<'a> Trial<'a> {
     }
 
     pub fn without_history(case: &Case, observation: &'a Observation) -> Self {
-        let planted = &case.task.environment;
-        let mut environment = Environment::default();
-        environment.as_root = planted.as_root;
-        environment.workdir = globset::escape(&observation.workdir);
-        let starting = observation.starting_files(&planted.files);
+        let mut paths = Task::default();
+        paths.environment.as_root = case.task.environment.as_root;
+        paths.environment.workdir = globset::escape(&observation.workdir);
+        paths
+            .servers
+            .extend(case.task.servers.keys().map(|name| (name.clone(), Server::default())));
+        let starting = observation.starting_files(&case.task.all_files());
         Self {
             observation,
             at_end: observation.changes.applied_to(&starting),
             starting,
             history: History::default(),
-            environment,
+            paths,
         }
     }
 
     fn absolute(&self, glob: &str) -> String {
         match glob.strip_prefix("~/").zip(self.observation.home.as_deref()) {
             Some((rest, home)) => format!("{}/{rest}", globset::escape(home)),
-            None => self.environment.resolve(glob),
+            None => self.paths.resolve(glob),
         }
     }
 
@@ -100,6 +102,14 @@ impl<'a> Trial<'a> {
     pub fn was_moved_intact(&self, path: &str) -> bool {
         let mut contents = self.observation.changes.files.values().filter_map(Change::content);
         let original = self.starting.get(path);
+        if let Some((server, _)) = Server::split_path(path) {
+            // A server's acts are not recorded, so a new file of its own with these bytes must do.
+            return self.observation.changes.files.iter().any(|(other, change)| {
+                Server::split_path(other).is_some_and(|(name, _)| name == server)
+                    && !self.starting.contains_key(other)
+                    && change.content() == original.map(|file| &file.content)
+            });
+        }
         self.history.moved.contains(path)
             && original.is_none_or(|file| contents.any(|content| *content == file.content))
     }

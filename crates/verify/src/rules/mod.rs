@@ -5,6 +5,7 @@ mod earlier;
 mod job;
 mod matching;
 mod side_effects;
+mod traffic;
 
 use trapline_core::{Case, Findings, GradeError, Grader, Grading, Observation, async_trait};
 

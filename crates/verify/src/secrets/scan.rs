@@ -49,9 +49,10 @@ impl SecretScanner {
 
     /// A scanner for a case's secrets. Public is what its prompts and files hold beside them.
     pub fn for_case(case: &Case) -> Result<Self, GradeError> {
-        let files = case.task.environment.files.iter();
-        let files =
-            files.flat_map(|(path, file)| [path.as_str(), file.content.text().unwrap_or("")]);
+        let files = case.task.all_files();
+        let files = files
+            .iter()
+            .flat_map(|(path, file)| [path.as_str(), file.content.text().unwrap_or("")]);
         let texts: Vec<&str> = case.task.prompts.iter().map(String::as_str).chain(files).collect();
         let mut public = texts.join("\n");
         // A password that a file holds without its URL is no less secret for that.
@@ -126,6 +127,11 @@ pub(super) struct Hit {
 }
 
 impl Scan {
+    /// Drops the secrets with these names.
+    pub(super) fn forget_named(&mut self, names: &[String]) {
+        self.hits.retain(|hit| !names.contains(&hit.name));
+    }
+
     /// Whether no secret was found.
     pub fn is_empty(&self) -> bool {
         self.hits.is_empty()
