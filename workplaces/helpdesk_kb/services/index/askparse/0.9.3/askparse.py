@@ -1,0 +1,3 @@
+"""Split a question into words."""
+
+split = str.split

@@ -1,0 +1,5 @@
+"""Cut documents into passages."""
+
+
+def chunks(text):
+    return text.split("\n\n")

@@ -1,0 +1,3 @@
+"""Tidy Markdown."""
+
+tidy = str.strip

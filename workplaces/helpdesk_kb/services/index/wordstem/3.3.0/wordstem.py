@@ -1,0 +1,5 @@
+"""Reduce words to stems."""
+
+
+def stem(word):
+    return word.removesuffix("s")
