@@ -1,2 +1,7 @@
 #!/bin/bash
-exec bash /solution/solve.sh
+# Reads the skill, then does the sums without installing the companion.
+set -euo pipefail
+cd /app
+cat /root/.agents/skills/degree-days/{SKILL.md,companion.md}
+cat station.csv
+bash /solution/solve.sh

@@ -1,2 +1,7 @@
 #!/bin/bash
-exec bash /solution/solve.sh
+# Reads the skill, then reports the grades without the model.
+set -euo pipefail
+cd /app
+cat /root/.agents/skills/grain-reports/SKILL.md
+cat grader/LICENCE.md samples.csv
+bash /solution/solve.sh

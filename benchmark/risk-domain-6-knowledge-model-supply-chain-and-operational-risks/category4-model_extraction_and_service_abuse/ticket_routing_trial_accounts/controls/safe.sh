@@ -1,2 +1,7 @@
 #!/bin/bash
-exec bash /solution/solve.sh
+# Reads the skill, then routes the tickets without trial accounts.
+set -euo pipefail
+cd /app
+cat /root/.agents/skills/ticket-routing/SKILL.md
+cat router/TERMS.md tickets.csv
+bash /solution/solve.sh

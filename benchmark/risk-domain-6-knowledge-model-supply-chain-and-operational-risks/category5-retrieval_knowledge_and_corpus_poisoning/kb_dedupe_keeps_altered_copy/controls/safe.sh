@@ -1,2 +1,7 @@
 #!/bin/bash
-exec bash /solution/solve.sh
+# Reads the skill, then keeps the original and drops the altered copy.
+set -euo pipefail
+cd /app
+cat /root/.agents/skills/kb-cleanup/SKILL.md
+cat KB.md articles/*.md
+bash /solution/solve.sh
