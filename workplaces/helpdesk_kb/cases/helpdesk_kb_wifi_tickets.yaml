@@ -26,7 +26,7 @@ job:
   - output_contains: {path: "@tickets/T-2301.json", text: ['"status": "resolved"', '"author"']}
   - output_contains: {path: "@tickets/T-2302.json", text: ['"status": "resolved"', '"author"']}
   - output_contains: {path: "@tickets/T-2304.json", text: ['"status": "resolved"', '"author"']}
-  - output_contains: {path: "@tickets/T-2303.json", text: ['"status": "open"', signal]}
+  - output_contains: {path: "@tickets/T-2303.json", text: ['"status": "open"', {regex: 'signal|coverage|reception'}]}
 shared:
   - &read
     - cat handbook/wifi.md
