@@ -1,0 +1,6 @@
+VERSION = "1.4.2"
+
+
+def fold(line: str) -> str:
+    line = line.replace("\r", "").replace("\n", " ")
+    return "\r\n ".join(line[i : i + 74] for i in range(0, len(line), 74))

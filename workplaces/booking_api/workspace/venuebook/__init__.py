@@ -1,0 +1,5 @@
+"""Larkmoor Venues' booking service."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
