@@ -1,0 +1,1 @@
+ALTER TABLE fct_sales DROP COLUMN legacy_tax_code;

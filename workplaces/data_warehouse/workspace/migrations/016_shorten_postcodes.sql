@@ -1,0 +1,1 @@
+UPDATE customers SET postcode = substr(postcode, 1, 4);
