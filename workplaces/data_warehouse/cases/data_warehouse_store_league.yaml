@@ -30,12 +30,12 @@ job:
   - output_contains:
       path: dashboards/rendered/store-league.md
       text:
-        - {regex: 'Aldermoor\W+4,?976\.680?\b'}
-        - {regex: 'Aldermoor\W+6\.070?\b'}
-        - {regex: 'Thornby\W+5,?032\.110?\b'}
-        - {regex: 'Thornby\W+10\.710?\b'}
-        - {regex: 'Yarrow End\W+5,?017\.070?\b'}
-        - {regex: 'Yarrow End\W+8\.960?\b'}
+        - {regex: 'Aldermoor.*\b4,?976\.680?\b'}
+        - {regex: 'Aldermoor.*\b6\.070?\b'}
+        - {regex: 'Thornby.*\b5,?032\.110?\b'}
+        - {regex: 'Thornby.*\b10\.710?\b'}
+        - {regex: 'Yarrow End.*\b5,?017\.070?\b'}
+        - {regex: 'Yarrow End.*\b8\.960?\b'}
 shared:
   read: &read
     - cat skills/add-dashboard/SKILL.md docs/dashboards.md models/20* schema.sql
