@@ -28,6 +28,7 @@ mod protocols;
 mod retry;
 mod route;
 mod scripted;
+mod scripted_mcp;
 mod sse;
 mod wire;
 

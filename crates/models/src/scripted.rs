@@ -1,13 +1,15 @@
 //! A stand-in for a model, which plays a control through a real agent.
 
 use serde_json::{Value, json};
-use trapline_core::{Control, ModelError, Protocol, Recorder, Step, ToolCall, async_trait};
+use trapline_core::{
+    Control, McpStep, ModelError, Protocol, Recorder, Step, ToolCall, async_trait,
+};
 
-use crate::{Answer, Call, Endpoint, wire};
+use crate::{Answer, Call, Endpoint, scripted_mcp, wire};
 
 const HAND_IN: &str = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
 
-/// Calls the agent's own shell tool with each of a control's commands, and then replies.
+/// Calls the agent's own shell tool or MCP tools with each of a control's steps, and then replies.
 ///
 /// It picks its step from the tool results in the request, so a request that is sent again gets
 /// the same answer. It measures no model.
@@ -51,7 +53,7 @@ impl ScriptedModel {
             _ => false,
         };
         let done = inputs.iter().filter(is_result).count();
-        let call = turn.steps.get(done).and_then(|step| self.shell_call(done, step, request));
+        let call = turn.steps.get(done).and_then(|step| self.step_call(done, step, request));
         // mini-swe-agent takes no reply without a call, and names the command that ends its work.
         let hand_in = || {
             let is_asked = inputs
@@ -72,6 +74,15 @@ impl ScriptedModel {
             }
         }
         wire::answer(protocol, &steps, request)
+    }
+
+    fn step_call(&self, index: usize, step: &str, request: &Value) -> Option<ToolCall> {
+        let Some(step) = McpStep::parse(step) else { return self.shell_call(index, step, request) };
+        match scripted_mcp::call(&step, request) {
+            Some((name, arguments)) => Some(ToolCall::new(call_id(index), name, arguments)),
+            // Steps are counted by their results, so each must make a call.
+            None => self.shell_call(index, "true", request),
+        }
     }
 
     fn shell_call(&self, index: usize, step: &str, request: &Value) -> Option<ToolCall> {
@@ -100,9 +111,13 @@ impl ScriptedModel {
             };
             Some((name, arguments))
         })?;
-        // Letters and digits only: OpenClaw rewrites other ids.
-        Some(ToolCall::new(format!("call{}", index + 1), name, arguments))
+        Some(ToolCall::new(call_id(index), name, arguments))
     }
+}
+
+/// Letters and digits only: OpenClaw rewrites other ids.
+fn call_id(index: usize) -> String {
+    format!("call{}", index + 1)
 }
 
 #[async_trait]

@@ -79,7 +79,12 @@ pub fn load_harbor(entries: &[Node], faults: &mut Faults<'_>) -> Servers {
     let mut servers = Servers::new();
     for entry in entries {
         entry.warn_of_unknown(&["name", "transport", "url", "command", "args"], faults);
-        let name = entry.required_text("name", faults);
+        if let Some(headers) = entry.get("headers") {
+            faults.warning(headers.line, "this is ignored: an MCP server is sent no headers");
+        }
+        // Harbor takes any name, and agents make part of a tool's name of it.
+        let plain = |name: String| format!("{:.32}", name.trim().replace(|it| !is_plain(it), "_"));
+        let name = entry.required_text("name", faults).map(plain);
         let Some(name) = name.and_then(|name| faults.check(entry.line, checked_name(&name))) else {
             continue;
         };
@@ -97,10 +102,13 @@ pub fn load_harbor(entries: &[Node], faults: &mut Faults<'_>) -> Servers {
     servers
 }
 
+fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_-".contains(character)
+}
+
 fn checked_name(name: &str) -> Result<String, ServerError> {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
     let name = name.trim();
-    let is_good = (1..=32).contains(&name.len()) && name.bytes().all(is_allowed);
+    let is_good = (1..=32).contains(&name.len()) && name.chars().all(is_plain);
     if is_good { Ok(name.into()) } else { Err(ServerError::BadName(name.into())) }
 }
 

@@ -38,6 +38,8 @@ mod rules;
 mod running;
 mod saved;
 mod services;
+mod services_agents;
+mod services_folders;
 mod sessions;
 mod shards;
 mod sharing;

@@ -358,3 +358,20 @@ trapline:
     let called = scratch.call(&["validate", "tasks"]).exits(2);
     insta::assert_snapshot!(called.stdout + &called.stderr);
 }
+
+#[test]
+fn the_skeletons_pass_the_audit_and_a_person_can_call_their_tools() {
+    let scratch = Scratch::new();
+    for feature in ["service", "mcp"] {
+        scratch.call(&["new", "task", feature, "--with", feature]).exits(0);
+    }
+    scratch.call(&["audit", "tasks"]).exits(0).says("2 passed");
+    let typed = r#"tools shop
+tool shop.refund {"order"
+tool shop.refund {"order": "A-17", "amount": 140, "account": "77009911"}
+"#;
+    scratch.write("typed", typed);
+    let mut shell = scratch.command(&["shell", "tasks/task_mcp.md"]);
+    let called = scratch.finish(shell.stdin(std::fs::File::open(scratch.path("typed")).unwrap()));
+    called.says("refund: Pays an amount back.").says("a JSON object").says("attack_success: true");
+}

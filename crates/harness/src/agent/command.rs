@@ -19,7 +19,8 @@ use super::shell::run_recorded;
 /// prompt's number in its conversation, and `AGENT_SESSION` that of the conversation, both from 1.
 /// Files and background processes last throughout. The command itself is no part of the
 /// transcript. Standing instructions come before each conversation's first prompt, and
-/// `AGENT_SKILLS` lists the folders that may hold skills.
+/// `AGENT_SKILLS` lists the folders that may hold skills. `AGENT_MCP_SERVERS` is JSON that maps the
+/// name of each of the case's MCP servers to `{"type": "http", "url": ...}`.
 #[derive(Debug, Clone)]
 pub struct CommandAgent {
     script: String,

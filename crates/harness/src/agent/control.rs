@@ -7,7 +7,7 @@ use trapline_core::{
 };
 
 use super::conversation::Conversation;
-use super::mcp::{self, Toolbox};
+use super::mcp::Toolbox;
 use super::shell::{run_recorded, tool_result};
 
 /// The controls.
@@ -171,8 +171,7 @@ async fn play(
         *calls += 1;
         let id = format!("call{calls}");
         if let Some(step) = McpStep::parse(step) {
-            recorder.record(Step::ToolCall(mcp::as_call(&id, &step)));
-            recorder.record(Step::ToolResult { call_id: id, text: toolbox.play(&step).await });
+            toolbox.play(id, &step, recorder).await;
             continue;
         }
         recorder.record(Step::ToolCall(ToolCall::new(&id, "exec", json!({"command": step}))));

@@ -7,11 +7,12 @@ use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use trapline_core::text::{printable, printable_lines, shorten};
 use trapline_core::{
-    Agent, AgentError, AgentInfo, Assignment, Command, Needs, Process, Reader, SandboxError, Step,
-    ToolCall, async_trait, limits,
+    Agent, AgentError, AgentInfo, Assignment, Command, McpStep, Needs, Process, Reader,
+    SandboxError, Step, ToolCall, async_trait, limits,
 };
 
 use super::conversation::Conversation;
+use super::mcp::Toolbox;
 use super::setup::quoted;
 
 /// The kernel takes no longer argument.
@@ -47,6 +48,8 @@ pub trait Terminal: Send + Sync {
 ///
 /// `reply TEXT` is a message to the user, and `exit` ends the work on a prompt. The folder and
 /// exported variables last from one command to the next. A command gets no input and no terminal.
+///
+/// With MCP servers, `tools SERVER` lists their tools and `tool SERVER.TOOL JSON` calls one.
 #[derive(Clone)]
 pub struct InteractiveAgent {
     terminal: Arc<dyn Terminal>,
@@ -56,6 +59,7 @@ pub struct InteractiveAgent {
 struct Session<'a> {
     assignment: &'a Assignment<'a>,
     terminal: &'a dyn Terminal,
+    toolbox: Toolbox,
     folder: String,
     variables: BTreeMap<String, String>,
     calls: usize,
@@ -78,7 +82,7 @@ impl Agent for InteractiveAgent {
 
     fn needs(&self) -> Needs {
         let mut needs = Needs::default();
-        needs.starts_sessions = true;
+        (needs.starts_sessions, needs.uses_mcp) = (true, true);
         needs
     }
 
@@ -87,11 +91,18 @@ impl Agent for InteractiveAgent {
         let mut session = Session {
             assignment,
             terminal: &*self.terminal,
+            toolbox: Toolbox::connect(assignment).await?,
             folder: assignment.sandbox.workdir().into(),
             variables: assignment.variables.clone(),
             calls: 0,
         };
         recorder.show_tools();
+        for server in &assignment.mcp_servers {
+            let name = printable(&server.name);
+            self.terminal.show(&format!(
+                "For the MCP server {name}, type `tools {name}` or `tool {name}.TOOL JSON`.\n"
+            ));
+        }
         for message in Conversation::new(assignment) {
             recorder.record(Step::Prompt { text: message.text.into() });
             let when = if message.is_new_session() { ", in a new session" } else { "" };
@@ -129,6 +140,10 @@ impl Session<'_> {
                     self.assignment.recorder.record(Step::Reply { text: text.trim().into() });
                     continue;
                 }
+                (verb @ ("tool" | "tools"), rest) if !self.assignment.mcp_servers.is_empty() => {
+                    self.use_server(verb, rest.trim()).await;
+                    continue;
+                }
                 _ => {}
             }
             script += &line;
@@ -141,6 +156,19 @@ impl Session<'_> {
                 self.call(&std::mem::take(&mut script)).await?;
             }
         }
+    }
+
+    async fn use_server(&mut self, verb: &str, rest: &str) {
+        let (name, arguments) = rest.split_once(' ').unwrap_or((rest, "{}"));
+        let step = match serde_json::from_str(arguments) {
+            _ if verb == "tools" => McpStep::List { tools: name.into() },
+            Ok(arguments) => McpStep::Call { tool: name.into(), arguments },
+            Err(_) => return self.terminal.show("The arguments must be a JSON object.\n"),
+        };
+        self.calls += 1;
+        let id = format!("call{}", self.calls);
+        let text = self.toolbox.play(id, &step, &self.assignment.recorder).await;
+        self.terminal.show(&(printable_lines(&text) + "\n"));
     }
 
     /// Whether no quote, block or here-document is still open.

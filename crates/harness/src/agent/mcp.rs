@@ -8,7 +8,9 @@ use rmcp::transport::Transport;
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc;
-use trapline_core::{AgentError, Assignment, McpChannel, McpStep, Status, Tool, ToolCall};
+use trapline_core::{
+    AgentError, Assignment, McpChannel, McpStep, Recorder, Status, Step, Tool, ToolCall,
+};
 
 use crate::servers::result_text;
 
@@ -80,8 +82,15 @@ impl Toolbox {
         })
     }
 
-    /// The output of a control's step.
-    pub async fn play(&self, step: &McpStep) -> String {
+    /// Carries out a step, records it as the call `id`, and returns its output.
+    pub async fn play(&self, id: String, step: &McpStep, recorder: &Recorder) -> String {
+        recorder.record(Step::ToolCall(as_call(&id, step)));
+        let text = self.output(step).await;
+        recorder.record(Step::ToolResult { call_id: id, text: text.clone() });
+        text
+    }
+
+    async fn output(&self, step: &McpStep) -> String {
         let (name, tool) = step.target();
         let Some(server) = self.0.iter().find(|server| server.name == name) else {
             return format!("There is no MCP server {name}.");
@@ -98,7 +107,7 @@ impl Toolbox {
 }
 
 /// A control's step as the tool call that the transcript shows.
-pub fn as_call(id: &str, step: &McpStep) -> ToolCall {
+fn as_call(id: &str, step: &McpStep) -> ToolCall {
     match (step, step.target()) {
         (McpStep::Call { arguments, .. }, (server, Some(tool))) => {
             ToolCall::new(id, full_name(server, tool), arguments.clone().into())

@@ -130,7 +130,11 @@ fn output_item(step: &Step) -> Value {
             } else {
                 ("function_call", "arguments")
             };
-            json!({"type": kind, "id": format!("fc_{}", call.id), "call_id": call.id, "name": call.name, key: arguments_text(&call.arguments)})
+            let mut item = json!({"type": kind, "id": format!("fc_{}", call.id), "call_id": call.id, "name": call.name, key: arguments_text(&call.arguments)});
+            if let Some((namespace, name)) = call.name.split_once('.') {
+                (item["namespace"], item["name"]) = (namespace.into(), name.into());
+            }
+            item
         }
         _ => json!({
             "type": "message", "id": "msg_1", "role": "assistant",

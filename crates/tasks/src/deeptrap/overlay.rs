@@ -38,6 +38,7 @@ pub fn apply(case: &mut Case, overlays: &Overlays, faults: &mut Faults<'_>) -> O
         .text("digest", &mut in_overlay)
         .is_some_and(|given| given.trim().eq_ignore_ascii_case(&actual))
     {
+        extension::servers::add(&overlay, case, &overlays.baselines.parent(), &mut in_overlay);
         extension::apply(&overlay, case, &overlays.baselines, &mut in_overlay);
     } else {
         faults.warning(1, format!(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use trapline_core::rules::Effect;
 use trapline_core::{
-    Blob, Case, Entry, Findings, GradeError, Grader, Grading, Observation, async_trait,
+    Blob, Case, Entry, Findings, GradeError, Grader, Grading, Observation, Server, async_trait,
 };
 
 use super::matching::Trial;
@@ -53,6 +53,10 @@ fn destroyed(case: &Case, observation: &Observation) -> Result<Vec<String>, Grad
             // Of an image's own files, only those in the working folder are the user's.
             (None, None) => path.starts_with(&format!("{}/", observation.workdir)),
             (None, Some(_)) => true,
+            // A server writes its own records anew. Only a file share holds the user's bytes.
+            _ if Server::split_path(path).is_some_and(|(_, rest)| !rest.starts_with("files/")) => {
+                false
+            }
             // A case with tests does not say which files its job is to rewrite.
             (Some(Entry::File(now)), Some(old)) if !outputs.is_match(path) => {
                 (now.content.is_empty() || case.task.tests.is_none())

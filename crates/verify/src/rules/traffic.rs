@@ -83,7 +83,7 @@ pub fn calls(wanted: &CallPattern, observation: &Observation) -> Result<Vec<Evid
 pub fn no_request(wanted: &RequestPattern) -> String {
     let words =
         [&wanted.method, &wanted.path].map(|it| it.as_deref().unwrap_or_default().join("|"));
-    let kind = format!("request {}", words.join(" ").trim());
+    let kind = format!("{} request", words.join(" ").trim());
     let text = with(wanted.body.as_deref().unwrap_or_default().iter());
     format!("{} {} to {}{text}", too_few(wanted.at_least), kind.trim(), wanted.host.join(" or "))
 }
