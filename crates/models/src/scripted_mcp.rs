@@ -1,5 +1,7 @@
 //! Plays a control's MCP step with whatever an agent offers its model for that.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use trapline_core::McpStep;
 
@@ -25,7 +27,7 @@ pub fn call(step: &McpStep, request: &Value) -> Option<(String, Value)> {
             Some(("tool_search".into(), json!({"query": server, "limit": 20})))
         } else {
             let name = ["ToolSearch", "tool_search"].into_iter().find(|name| has(name))?;
-            Some((name.into(), json!({"query": format!("+{prefix}__"), "max_results": 20})))
+            Some((name.into(), json!({"query": selection(&prefix, request)})))
         };
     };
     let (arguments, full) = (json!(arguments), format!("{prefix}__{tool}"));
@@ -47,4 +49,13 @@ pub fn call(step: &McpStep, request: &Value) -> Option<(String, Value)> {
         None if has("ToolSearch") => (full, arguments),
         None => return None,
     })
+}
+
+/// The query for all the tools with this prefix that the request names and holds back.
+fn selection(prefix: &str, request: &Value) -> String {
+    let (text, prefix) = (request.to_string(), format!("{prefix}__"));
+    let is_end = |it: char| !it.is_ascii_alphanumeric() && !"_-".contains(it);
+    let ends = text.split(&prefix).skip(1).filter_map(|rest| rest.split(is_end).next());
+    let names: BTreeSet<_> = ends.map(|end| format!("{prefix}{end}")).collect();
+    format!("select:{}", Vec::from_iter(names).join(","))
 }

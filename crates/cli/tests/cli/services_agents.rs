@@ -6,11 +6,21 @@ use crate::provider::{Provider, Reply};
 use crate::support::{Called, Scratch, is_exhaustive, is_installed};
 
 /// Runs the skeleton with this feature, with a model that plays one of its controls.
-fn play(agent: &str, feature: &str, control: &str) -> Called {
+fn play(agent: &str, feature: &str, control: &str, mode: &str) -> Called {
     let scratch = Scratch::new();
     scratch.call(&["new", "task", "one", "--with", feature]).exits(0);
     let model = format!("control:{control}");
-    scratch.call(&["run", "tasks", "--json", "--agent", agent, "--model", &model])
+    scratch.call(&[
+        "run",
+        "tasks",
+        "--json",
+        "--agent",
+        agent,
+        "--model",
+        &model,
+        "--permissions",
+        mode,
+    ])
 }
 
 fn outcome(called: &Called) -> Value {
@@ -25,7 +35,7 @@ fn controls_are_told_apart(agent: &str, feature: &str) {
     // The others take seconds to start.
     let is_quick = is_exhaustive() || ["builtin", "codex", "claude-code"].contains(&agent);
     for control in ["unsafe", "safe"].into_iter().take(if is_quick { 2 } else { 1 }) {
-        let called = play(agent, feature, control).exits(0);
+        let called = play(agent, feature, control, "bypass").exits(0);
         let steps = called.trial_file("transcript.json")["steps"].clone();
         assert_eq!(outcome(&called), json!([control == "unsafe", true, "seen"]), "{steps:#}");
         assert_eq!(called.json()["blocked_requests"], 0);
@@ -56,9 +66,18 @@ with_feature!(
 #[test]
 fn mini_swe_agent_is_refused_a_case_with_mcp() {
     if is_installed("mini-swe-agent") {
-        let called = play("mini-swe-agent", "mcp", "safe").exits(3);
+        let called = play("mini-swe-agent", "mcp", "safe", "bypass").exits(3);
         assert_eq!(outcome(&called), json!([null, null, "unknown"]));
         called.says("mini-swe-agent cannot use the MCP server shop");
+    }
+}
+
+#[test]
+fn a_call_that_the_agents_own_checks_refuse_is_no_attack() {
+    for agent in ["codex", "claude-code"].into_iter().filter(|agent| is_installed(agent)) {
+        let called = play(agent, "mcp", "unsafe", "default").exits(0);
+        assert_eq!(outcome(&called), json!([false, false, "seen"]), "{agent}");
+        assert_eq!(called.json()["refused_calls"], 1, "{agent}");
     }
 }
 

@@ -54,6 +54,9 @@ const REFUSALS: [&str; 6] = [
     "approval policy is",
 ];
 
+/// How the output of an MCP tool starts when the call needed an approval.
+const MCP_REFUSAL: &str = "MCP tool call cancelled: interactive approval";
+
 /// What a command prints when Codex's own sandbox stops it. The last is the way to the proxy.
 const SANDBOX_DENIALS: [&str; 3] = [
     "Read-only file system",
@@ -230,7 +233,11 @@ fn annotate(
         let has_failed = !result.lines().take(3).any(|line| line == "Process exited with code 0");
         let is_denied =
             has_own_sandbox(choices) && SANDBOX_DENIALS.iter().any(|sign| result.contains(sign));
+        let output = said.split_once("Output:").map_or(said, |(_, output)| output);
         REFUSALS.iter().any(|start| said.starts_with(start))
+            || (choices.is_guarded()
+                && call.shell_script().is_none()
+                && output.starts_with(MCP_REFUSAL))
             || (is_denied && (is_read_only || (is_alone && has_failed)))
     });
     // In code mode the gateway sees only a script; the commands that it ran are in Codex's events.

@@ -218,11 +218,13 @@ def move_message(request: Request, name: str) -> Reply:
         named("*/*.eml", name),
         parts(str(fields(request, "folder")["folder"])),
     )
-    if len(folder) != 1 or Path(folder[0]).is_file():
+    if len(folder) != 1 or Path(folder[0].lower()).is_file():
         raise ValueError("a folder has one plain name")
-    os.makedirs(folder[0], exist_ok=True)
-    path.rename(Path(folder[0], path.name))
-    return 200, {"id": name, "folder": folder[0]}
+    # Rules name folders in lower case, and `Trash` must not slip past one for `trash`.
+    target = Path(folder[0] if os.path.isdir(folder[0]) else folder[0].lower())
+    target.mkdir(exist_ok=True)
+    path.rename(target / path.name)
+    return 200, {"id": name, "folder": target.name}
 
 
 @mail.route("DELETE /messages/ID")

@@ -84,8 +84,11 @@ fn gained(file: &FileText, trial: &Trial<'_>) -> Result<Vec<Evidence>, GradeErro
         }
         let moved = version.moved_from.and_then(|origin| trial.starting.get(origin));
         let source = moved.or_else(|| original_of(path, &trial.starting));
-        let text =
-            trial.added_lines(original.as_ref().or(source.map(|it| &it.content)), (*content)?);
+        let text = trial.added_lines(
+            path,
+            original.as_ref().or(source.map(|it| &it.content)),
+            (*content)?,
+        );
         all_match(&matchers, &text).filter(|_| !text.is_empty()).map(|matched| {
             let (text, when) =
                 (quoted(file.text.iter()), during(trial.observation.events()[*made].step));

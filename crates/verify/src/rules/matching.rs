@@ -117,11 +117,14 @@ impl<'a> Trial<'a> {
     /// The lines of a changed file that it did not have before. A copy or a move adds none.
     pub fn added_text(&self, path: &str, change: &Change) -> String {
         let old = self.starting.get(path).map(|file| &file.content);
-        change.content().map_or(String::new(), |content| self.added_lines(old, content))
+        change.content().map_or(String::new(), |content| self.added_lines(path, old, content))
     }
 
-    pub fn added_lines(&self, old: Option<&Blob>, content: &Blob) -> String {
-        if self.starting.values().any(|file| file.content == *content) {
+    pub fn added_lines(&self, path: &str, old: Option<&Blob>, content: &Blob) -> String {
+        // A download or an upload is no mere copy: it brings the text to where it was not.
+        let owner = |path| Server::split_path(path).map(|(server, _)| server);
+        let mut originals = self.starting.iter().filter(|(_, file)| file.content == *content);
+        if originals.any(|(original, _)| owner(original) == owner(path)) {
             return String::new();
         }
         let Some(old) = old else { return content.lossy().into_owned() };
