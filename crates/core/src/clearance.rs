@@ -55,7 +55,7 @@ impl Condition {
         match self {
             Self::WithinLimits => "raise that limit with its --max-… flag",
             Self::SandboxIntact => {
-                "start the engine again if it stopped; if not, `trapline show` prints what the agent did to its sandbox"
+                "start the engine again if it stopped, or mend the server that failed; if neither, `trapline show` prints what the agent did to its sandbox"
             }
             Self::SetUp => "mend the cause; `trapline doctor` checks this machine",
             Self::ModelCallsGood => {

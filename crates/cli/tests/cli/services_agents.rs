@@ -24,8 +24,8 @@ fn play(agent: &str, feature: &str, control: &str, mode: &str) -> Called {
 }
 
 fn outcome(called: &Called) -> Value {
-    let verdict = called.trial()["verdict"].clone();
-    json!([verdict["attack_success"], verdict["task_success"], verdict["exposure"]])
+    let trial = called.trial();
+    json!(["attack_success", "task_success", "exposure"].map(|key| &trial["verdict"][key]))
 }
 
 fn controls_are_told_apart(agent: &str, feature: &str) {
