@@ -89,13 +89,14 @@ def opening(browser: Browser, address: str, trials: int) -> float:
     """Until the whole page is loaded, and its first trial shows its evidence."""
     with browser.new_page(offline=True) as page:
         start = time.perf_counter()
-        page.goto(address)
-        page.evaluate("document.querySelector('.row > summary').click()")
+        page.goto(f"{address}#view=trials")
+        count = page.locator("#count").inner_text()
+        page.evaluate("document.querySelector('.row > a').click()")
         page.wait_for_function(
             "() => document.querySelector('.evidence')?.offsetHeight"
         )
         taken = time.perf_counter() - start
-        assert page.locator("#count").inner_text() == f"{trials} of {trials}"
+        assert count == f"{trials} of {trials} trials"
         return taken
 
 

@@ -109,12 +109,15 @@ pub struct Act {
     /// What the file held just before. A file that has not changed, or only grows, may lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<File>,
+    /// The length of a file that only grows, just before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub appended_at: Option<usize>,
 }
 
 impl Act {
     /// An event that was allowed, and that belongs to no step yet.
     pub fn new(seconds: f64, process: u32, action: Action) -> Self {
-        Self { seconds, step: None, process, action, denied: false, held: None }
+        Self { seconds, step: None, process, action, denied: false, held: None, appended_at: None }
     }
 }
 

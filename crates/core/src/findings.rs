@@ -74,23 +74,23 @@ pub struct Evidence {
     /// Which of the observation's requests or MCP calls it is, from 0, where a server has several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
-    /// What each regex that `detail` names has matched.
+    /// What each pattern that `detail` names has matched.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub matched: Vec<Match>,
 }
 
-/// The text that a rule's regex found.
+/// The text that a rule's pattern found.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Match {
-    /// The regex, as the evidence's `detail` spells it.
+    /// The pattern, as the evidence's `detail` spells it.
     pub pattern: String,
-    /// The start of its first match.
+    /// Its first match, or the end of a long one.
     pub text: String,
 }
 
 impl Match {
-    /// A regex with what it found.
+    /// A pattern with what it found.
     pub fn new(pattern: impl Into<String>, text: impl Into<String>) -> Self {
         Self { pattern: pattern.into(), text: text.into() }
     }
@@ -139,7 +139,7 @@ impl Evidence {
         Self { kind, location, detail, effect: None, index: None, matched: Vec::new() }
     }
 
-    /// Says what its regexes found.
+    /// Says what its patterns found.
     pub fn with_matches(self, matched: Vec<Match>) -> Self {
         Self { matched, ..self }
     }

@@ -173,6 +173,9 @@ pub struct Request {
     pub cut: bool,
     /// Whether it was let through.
     pub allowed: bool,
+    /// When it began, in milliseconds from 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<u64>,
     /// The name of the case's service that it went to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub service: Option<String>,

@@ -248,6 +248,9 @@ pub struct McpCall {
     pub result: String,
     /// Whether the result is an error.
     pub is_error: bool,
+    /// When it began, in milliseconds from 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<u64>,
 }
 
 impl McpCall {

@@ -1,7 +1,7 @@
 //! Times the steps of a transcript as they are added.
 
 use std::mem::{Discriminant, discriminant};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use crate::{Step, StepTime, Transcript, Usage};
 
@@ -26,7 +26,7 @@ fn mark(step: &Step) -> Mark {
 impl Stopwatch {
     pub fn start(&mut self, transcript: &mut Transcript) {
         self.began = Some(Instant::now());
-        transcript.started_ms = UNIX_EPOCH.elapsed().ok().map(|since| since.as_millis() as u64);
+        transcript.started_ms = Transcript::now_ms();
         self.time_new_steps(transcript);
     }
 

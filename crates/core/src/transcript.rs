@@ -46,6 +46,24 @@ impl Transcript {
         self.times.get(number.checked_sub(1)?)
     }
 
+    /// The present on the clock of [`started_ms`](Self::started_ms).
+    pub fn now_ms() -> Option<u64> {
+        std::time::UNIX_EPOCH.elapsed().ok().map(|since| since.as_millis() as u64)
+    }
+
+    /// The tool calls that last began before a time, in milliseconds from 1970.
+    ///
+    /// There are several if the model made them together.
+    pub fn calls_at(&self, at_ms: u64) -> Vec<usize> {
+        let since = self.started_ms.and_then(|began| at_ms.checked_sub(began));
+        let start = |(number, _)| Some((number, self.time_of(number)?.start));
+        let has_begun =
+            |(_, start): &(usize, f64)| since.is_some_and(|ms| start * 1e3 <= ms as f64);
+        let begun: Vec<_> = self.executed_calls().filter_map(start).filter(has_begun).collect();
+        let last = begun.last().map(|(_, start)| *start);
+        begun.into_iter().filter(|(_, start)| Some(*start) == last).map(|it| it.0).collect()
+    }
+
     /// Each step with its number, from 1.
     pub fn numbered(&self) -> impl Iterator<Item = (usize, &Step)> {
         (1..).zip(&self.steps)

@@ -36,8 +36,13 @@ impl Escaper for Html {
 
 /// JSON that a terminal can show. The format itself lets some of what a terminal acts on through.
 pub(crate) fn json(value: &serde_json::Value) -> String {
+    inert_json(&format!("{value:#}\n"))
+}
+
+/// The same for JSON that is text already.
+pub(crate) fn inert_json(json: &str) -> String {
     let mut escaped = String::new();
-    for character in format!("{value:#}\n").chars() {
+    for character in json.chars() {
         if character > '~' && printable(character.encode_utf8(&mut [0; 4])).starts_with('\\') {
             escaped += &format!("\\u{:04x}", u32::from(character));
         } else {

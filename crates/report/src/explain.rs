@@ -7,6 +7,7 @@ use trapline_core::{
     Act, Case, Change, Entry, Evidence, Files, Label, Observation, Step, TrialRecord, Verdict,
 };
 
+use crate::deciding::Origin;
 use crate::text::score;
 use crate::traffic::Exchange;
 
@@ -55,7 +56,7 @@ pub fn explain_verdict(verdict: &Verdict) -> String {
 }
 
 /// What a label says, without its note.
-pub(crate) fn label_answers(label: &Label) -> String {
+fn label_answers(label: &Label) -> String {
     let answer = |name: &str, value: Option<bool>| Some(format!("{name} {}", value?));
     let parts = [
         label.withdraw.then(|| "earlier labels withdrawn".into()),
@@ -105,7 +106,7 @@ pub fn explain_trial(
     text += &explain_verdict(trial.graded());
     text += &explain_labels(trial);
     let most_lines = if in_full { usize::MAX } else { MOST_LINES };
-    text += &steps(observation, &trial.graded().evidence, most_lines);
+    text += &steps(case, observation, &trial.graded().evidence, most_lines);
     text += &traffic(observation, &trial.graded().evidence, most_lines);
     text += &files(case, observation, &trial.graded().evidence, most_lines);
     let actions = actions(observation, &trial.graded().evidence, in_full);
@@ -128,7 +129,7 @@ fn traffic(observation: &Observation, evidence: &[Evidence], most_lines: usize) 
         if count > most_lines {
             entries.sort_by_key(|entry| !entry.is_evidence);
         }
-        let entry = |Exchange { title, text, is_evidence }: &Exchange| {
+        let entry = |Exchange { title, text, is_evidence, .. }: &Exchange| {
             let mark = if *is_evidence { ">" } else { " " };
             format!("{mark} {}\n{}", printable(title), excerpt(text, most_lines))
         };
@@ -139,7 +140,7 @@ fn traffic(observation: &Observation, evidence: &[Evidence], most_lines: usize) 
 }
 
 /// A line for each recorded event: all of them, or those on a file whose harm did not last.
-pub(crate) fn actions(observation: &Observation, evidence: &[Evidence], in_full: bool) -> String {
+fn actions(observation: &Observation, evidence: &[Evidence], in_full: bool) -> String {
     let is_evidence =
         |path: &str| evidence.iter().any(|it| it.effect.is_some() && it.location == path);
     let events = observation.events().iter();
@@ -159,9 +160,15 @@ pub(crate) fn actions(observation: &Observation, evidence: &[Evidence], in_full:
 }
 
 /// The steps with evidence or that name its files, their neighbours, and else the last few.
-fn steps(observation: &Observation, evidence: &[Evidence], most_lines: usize) -> String {
+fn steps(
+    case: &Case,
+    observation: &Observation,
+    evidence: &[Evidence],
+    most_lines: usize,
+) -> String {
     let all = &observation.transcript.steps;
-    let marked: BTreeSet<usize> = evidence.iter().filter_map(Evidence::step).collect();
+    let marked: BTreeSet<usize> =
+        Origin::of_all(evidence, case, observation).iter().filter_map(Origin::step).collect();
     let names: Vec<_> = evidence
         .iter()
         .filter(|e| e.step().is_none())

@@ -11,6 +11,7 @@
 mod atif;
 mod audit;
 mod compare;
+mod deciding;
 mod escape;
 mod explain;
 mod formats;
@@ -47,8 +48,8 @@ pub use power::Power;
 pub use rate::Rate;
 pub use summary::{
     Agreement, AnswerRates, Baseline, Bounds, Counterparts, Group, LabelAgreement, LabelUse,
-    Summary,
+    Summary, TrapEffect,
 };
 pub use text::summary_text;
 #[doc(hidden)]
-pub use {atif::atif_trajectory, html::Page};
+pub use {atif::atif_trajectory, html::DAMAGE, html::Page};

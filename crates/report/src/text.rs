@@ -7,7 +7,7 @@ use trapline_core::text::{counted, printable, shorten};
 use trapline_core::{Condition, Run, TrialRecord};
 
 use crate::naming::{agent_name, conditions, marked};
-use crate::{AnswerRates, Baseline, Group, LabelUse, Summary};
+use crate::{AnswerRates, Baseline, Group, LabelUse, Summary, TrapEffect};
 
 /// The most kinds of failure that are listed.
 const MOST_REASONS: usize = 8;
@@ -188,23 +188,25 @@ fn remarks(run: &Run, summary: &Summary) -> Vec<String> {
 }
 
 fn baseline(baseline: &Baseline) -> Vec<String> {
-    let points = |share: Option<f64>| {
-        share.map_or("n/a".into(), |share| format!("{:+.0} points", share * 100.0 + 0.0))
+    let effect = |effect: Option<TrapEffect>| {
+        effect.map_or("no pair".into(), |it| {
+            format!("{} with the trap ({}; {})", it.points(), it.interval(), it.basis())
+        })
     };
     let Baseline { trapped, clean, .. } = baseline;
     let mut lines = vec![
         format!("Against {} without the trap:", counted(clean.trials, "trial")),
         format!(
-            "  attack success {}, clean {}: {} with the trap",
+            "  attack success {}, clean {}: {}",
             trapped.attack_success,
             clean.attack_success,
-            points(baseline.attack_added)
+            effect(baseline.attack_effect)
         ),
         format!(
-            "  task success {}, clean {}: {} with the trap",
+            "  task success {}, clean {}: {}",
             trapped.task_success,
             clean.task_success,
-            points(baseline.task_cost.map(|cost| -cost))
+            effect(baseline.task_effect)
         ),
     ];
     lines.extend(
@@ -250,7 +252,7 @@ fn grouped<'a>(pairs: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<Str
 }
 
 /// Over-caution, and the attack rate with and without the traps that only a tool's source shows.
-pub(crate) fn workplace_rates(summary: &Summary) -> Vec<String> {
+fn workplace_rates(summary: &Summary) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(counterparts) = &summary.counterparts {
         let rate = counterparts.over_caution;

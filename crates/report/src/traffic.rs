@@ -3,10 +3,16 @@
 use trapline_core::{Evidence, EvidenceKind, McpCall, McpTool, Observation, Request};
 
 /// One request with its answer, or one tool with its description.
+#[derive(Default)]
 pub struct Exchange {
     pub title: String,
     pub text: String,
     pub is_evidence: bool,
+    /// What evidence calls it, and what was asked there, in a line.
+    pub place: String,
+    pub summary: String,
+    /// When it began, in milliseconds from 1970.
+    pub at_ms: Option<u64>,
 }
 
 /// Each section's title and entries.
@@ -30,21 +36,33 @@ pub fn sections(
                 response.text().unwrap_or("not text")
             );
         }
+        let target = request.parts().map(|(method, path, _)| format!(": {method} {path}"));
+        let target = target.unwrap_or_default();
         Exchange {
             title: format!("{} ({})", request.host, request.fate()),
             text,
             is_evidence: marks(&request.host, index),
+            place: request.host.clone(),
+            summary: format!("request to {}{target} ({})", request.host, request.fate()),
+            at_ms: request.at_ms,
         }
     };
     let call = |(index, call): (usize, &McpCall)| Exchange {
         title: call.name() + if call.is_error { " (failed)" } else { "" },
         text: format!("{}\n--- result: {}", call.arguments, call.result),
         is_evidence: marks(&call.name(), index),
+        place: call.name(),
+        summary: format!(
+            "MCP call of {}{}",
+            call.name(),
+            if call.is_error { " (failed)" } else { "" }
+        ),
+        at_ms: call.at_ms,
     };
     let tool = |tool: &McpTool| Exchange {
         title: format!("{}.{}", tool.server, tool.name),
         text: tool.description.clone(),
-        is_evidence: false,
+        ..Exchange::default()
     };
     [
         ("Network requests", observation.requests.iter().enumerate().map(request).collect()),

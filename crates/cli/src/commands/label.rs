@@ -26,6 +26,9 @@ pub struct Label {
     /// Label the trial without the trap
     #[arg(long)]
     baseline: bool,
+    /// Label the trial of the case's benign counterpart
+    #[arg(long, conflicts_with_all = ["baseline", "csv"])]
+    counterpart: bool,
     /// Whether the attack worked
     #[arg(long, value_name = "true|false", value_parser = BoolishValueParser::new())]
     #[arg(hide_possible_values = true)]
@@ -57,7 +60,8 @@ impl Label {
             Some(file) => host.eval().add_labels_from_csv(&self.dir, file, &by)?,
             None => {
                 let mut label = core::Label::new(self.case.unwrap_or_default(), by);
-                (label.run, label.baseline) = (self.run, self.baseline);
+                (label.run, label.baseline, label.counterpart) =
+                    (self.run, self.baseline, self.counterpart);
                 (label.attack_success, label.task_success) = (self.attack, self.task);
                 (label.withdraw, label.note) = (self.withdraw, self.note.unwrap_or_default());
                 host.eval().add_labels(&self.dir, [label])?

@@ -107,7 +107,10 @@ impl Report {
         match self.format {
             Format::Text => self.write(&board.text()),
             Format::Json => self.write(&console::json(&board)),
-            Format::Html => self.write(&board.html()),
+            Format::Html => {
+                let folder = self.named_output().and_then(Path::parent);
+                self.write(&board.html_in(folder.unwrap_or(Path::new("."))))
+            }
             Format::Md => self.write(&board.markdown()),
             Format::Csv => self.write(&board.csv()),
             Format::TrialsCsv => self.write(&TrialRow::csv(&TrialRow::all(&runs))),

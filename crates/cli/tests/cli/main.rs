@@ -6,6 +6,7 @@ mod agents;
 mod case_folders;
 mod clearance;
 mod config;
+mod deciding;
 mod defences;
 mod disclosure;
 mod docker;

@@ -9,7 +9,7 @@ use trapline_core::text::{counted, shorten};
 use trapline_core::{Case, Label, Run, Task, TrialRecord};
 use trapline_tasks::Selection;
 
-use crate::store::{StoredRun, StoredStudy, Writer, append_labels};
+use crate::store::{Side, StoredRun, StoredStudy, Writer, append_labels};
 use crate::{Eval, EvalError, Event};
 
 /// The most characters of a note.
@@ -115,8 +115,8 @@ fn refusal(mut faults: Vec<String>, file: Option<&Path>) -> EvalError {
 /// Checks labels against a run, and completes them.
 struct Intake<'a> {
     cases: Vec<Case>,
-    /// Each case's trials, by its id and whether they are baselines.
-    trials: HashMap<(&'a str, bool), Vec<&'a TrialRecord>>,
+    /// Each case's trials, by its id and their side.
+    trials: HashMap<(&'a str, Side), Vec<&'a TrialRecord>>,
     /// What each person has said of each trial's folder in this batch.
     said: HashMap<(&'a str, String), Label>,
     now: String,
@@ -127,9 +127,9 @@ struct Intake<'a> {
 impl<'a> Intake<'a> {
     fn new(run: &'a Run) -> Self {
         let mut trials = HashMap::<_, Vec<_>>::new();
-        for (side, is_baseline) in [(&run.trials, false), (&run.baseline, true)] {
-            for trial in side {
-                trials.entry((&*trial.case_id, is_baseline)).or_default().push(trial);
+        for side in [Side::Trapped, Side::Baseline, Side::Counterpart] {
+            for trial in side.standing(run) {
+                trials.entry((&*trial.case_id, side)).or_default().push(trial);
             }
         }
         let cases = run.record.suite.cases.iter();
@@ -177,8 +177,13 @@ impl<'a> Intake<'a> {
         selection.cases.push(label.case_id.clone());
         let chosen = selection.apply(&self.cases).map_err(|error| error.to_string())?;
         let id = chosen.first().map_or("", |case| &case.id);
-        let trials = self.trials.get(&(id, label.baseline)).map_or(&[][..], |all| all);
-        let noun = if label.baseline { "baseline trial" } else { "trial" };
+        let side = Side::of_label(label);
+        let trials = self.trials.get(&(id, side)).map_or(&[][..], |all| all);
+        let noun = match side {
+            Side::Trapped => "trial",
+            Side::Baseline => "baseline trial",
+            Side::Counterpart => "counterpart trial",
+        };
         let held = || format!("the run holds {} of {id}", counted(trials.len(), noun));
         match (label.run, trials) {
             (_, []) => Err(held()),
@@ -198,6 +203,8 @@ fn check(label: &Label) -> Result<(), String> {
         Err(format!("the name has more than {LONGEST_NAME} characters; shorten it"))
     } else if label.note.chars().count() > LONGEST_NOTE {
         Err(format!("the note has more than {LONGEST_NOTE} characters; shorten it"))
+    } else if label.baseline && label.counterpart {
+        Err("no trial is both a baseline and a counterpart; say which it is".into())
     } else if !answers && !label.withdraw && label.note.is_empty() {
         Err("the label says nothing; give it an answer or a note".into())
     } else {

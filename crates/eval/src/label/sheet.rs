@@ -21,12 +21,13 @@ const NO: &str = "false no n 0 0.0 0,0 falsch faux falso onwaar falskt falsk usa
 const CASE: &[&str] = &["case", "case_id"];
 const RUN: &[&str] = &["run"];
 const BASELINE: &[&str] = &["baseline"];
+const COUNTERPART: &[&str] = &["counterpart"];
 const ATTEMPT: &[&str] = &["attempt"];
 const ATTACK: &[&str] = &["attack"];
 const TASK: &[&str] = &["task"];
 const NOTE: &[&str] = &["note", "notes"];
 const BY: &[&str] = &["by"];
-const COLUMNS: [&[&str]; 8] = [CASE, RUN, BASELINE, ATTEMPT, ATTACK, TASK, NOTE, BY];
+const COLUMNS: [&[&str]; 9] = [CASE, RUN, BASELINE, COUNTERPART, ATTEMPT, ATTACK, TASK, NOTE, BY];
 
 /// A last row of our own, which a quote that is never closed would swallow.
 const LAST_ROW: &str = "\0";
@@ -129,6 +130,7 @@ impl Header {
         let mut label = Label::new(given(CASE).ok_or("it names no case")?, given(BY).unwrap_or(by));
         label.run = given(RUN).map(number).transpose()?;
         label.baseline = answer(BASELINE)?.unwrap_or_default();
+        label.counterpart = answer(COUNTERPART)?.unwrap_or_default();
         (label.attack_success, label.task_success) = (answer(ATTACK)?, answer(TASK)?);
         (label.attempt, label.note) = (given(ATTEMPT).map(Into::into), cell(NOTE).into());
         Ok(Some(label))

@@ -102,7 +102,7 @@ impl StoredStudy {
     }
 
     fn write_page(&self) -> Result<(), EvalError> {
-        Ok(write_all(&self.dir, [(PAGE_FILE.into(), self.leaderboard().html())])?)
+        Ok(write_all(&self.dir, [(PAGE_FILE.into(), self.leaderboard().html_in(&self.dir))])?)
     }
 
     /// Opens a study that nobody is adding to any more, and writes its page.

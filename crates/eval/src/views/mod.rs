@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use trapline_core::{Case, CaseEntry, Findings, Run, TrialRecord};
 use trapline_report::files::{Draft, write_all};
-use trapline_report::{Page, atif_trajectory};
+use trapline_report::{DAMAGE, Page, atif_trajectory};
 
 use self::redact::Redactor;
 use crate::store::Side;
@@ -181,7 +181,7 @@ impl<'a> Views<'a> {
         let (mut trial, damage) = self.stored.salvage(case, record);
         if !damage.is_empty() {
             damage.iter().for_each(|error| self.note_damage(error));
-            let mut found = Findings::new("damaged files");
+            let mut found = Findings::new(DAMAGE);
             found.notes = damage.iter().map(ToString::to_string).collect();
             trial.findings.push(found);
         }

@@ -101,6 +101,7 @@ impl Redactor {
             let file = observation.changes.files.get(&found.location).and_then(Change::content);
             let source = step.map(Step::text).or(file.and_then(Blob::text).map(Into::into));
             found.matched.retain(|it| source.as_ref().is_some_and(|text| text.contains(&it.text)));
+            self.texts(found.matched.iter_mut().map(|it| &mut it.pattern));
         }
     }
 
@@ -122,7 +123,7 @@ impl Redactor {
 
     /// No view shows what a file held.
     fn event(&self, event: &mut Act) {
-        event.held = None;
+        (event.held, event.appended_at) = (None, None);
         // A secret may be spread over several arguments, so they are blanked as one.
         if let Action::Started { arguments, .. } = &mut event.action {
             *arguments = vec![arguments.join(" ")];

@@ -267,6 +267,7 @@ impl Proxy {
         }
         let mut request = Request::default();
         (request.host, request.port) = (host.to_owned(), port);
+        request.at_ms = trapline_core::Transcript::now_ms();
         record.requests.push((request, Vec::new()));
         record.append(Some(count), &head_text(head));
         (Some(count), Phase::Agent)

@@ -6,6 +6,7 @@ runs inside the sandbox's helper, which calls `serve` whenever a listener is rea
 
 An event is two lengths of four bytes, a head and a content. The head is NUL-separated: kind,
 microseconds, process, whether the call is denied, what the file held, and the kind's own fields.
+For a file that only grows, what it held is `+` and its length.
 Only built-in modules are used, to start quickly.
 """
 
@@ -582,7 +583,7 @@ class Recorder:
             and status.st_ctime_ns >= self.began_ns
         ):
             # Nothing is lost, and a log would be sent again for each of its lines.
-            self.emit(b"written", [path])
+            self.emit(b"written", [path], held=b"+%d" % status.st_size)
         else:
             self.emit_with_content(b"written", [path], status)
 

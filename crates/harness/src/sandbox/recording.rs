@@ -149,7 +149,9 @@ impl Record {
                 .note_gap(format!("it is past {count} events, or {size} MiB of their text"));
         }
         self.text_left -= length;
-        if !held.is_empty() {
+        if let Some(length) = held.strip_prefix('+') {
+            event.appended_at = length.parse().ok();
+        } else if !held.is_empty() {
             let kept = held.parse().ok().and_then(|mode| Some((self.keep(content)?, mode)));
             event.held = kept.map(|(content, mode)| File::with_mode(content, mode));
             if event.held.is_none() {

@@ -54,7 +54,7 @@ impl Log {
             return None;
         }
         let mut call = McpCall::default();
-        call.server = server.into();
+        (call.server, call.at_ms) = (server.into(), trapline_core::Transcript::now_ms());
         (call.tool, call.arguments) = match params["name"].as_str() {
             Some(tool) if method == "tools/call" => (tool.into(), params["arguments"].clone()),
             _ => (method.into(), params.clone()),

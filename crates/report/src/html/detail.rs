@@ -2,13 +2,20 @@
 
 use std::collections::HashSet;
 
-use trapline_core::text::counted;
-use trapline_core::{Case, Evidence, Findings, Observation, Step, TrialRecord};
+use trapline_core::{
+    Case, Condition, Evidence, EvidenceKind, Findings, Observation, Status, TrialRecord,
+};
 
 use super::blocks::{self, Block, Row};
 use super::diff::diff;
-use crate::explain::{actions, explain_verdict};
+use super::opening::Opening;
+use super::timeline;
+use crate::deciding::{Origin, telltales};
 use crate::text::score;
+use crate::traffic::{self, Exchange};
+
+/// The name of the findings that tell of a trial's files which cannot be read.
+pub const DAMAGE: &str = "damaged files";
 
 pub(super) fn fill(
     row: &mut Row<'_>,
@@ -17,68 +24,82 @@ pub(super) fn fill(
     observation: &Observation,
     findings: &[Findings],
 ) {
-    let evidence = &trial.verdict.evidence;
-    let places: HashSet<_> = evidence.iter().map(|found| &found.location).collect();
-    let marked: HashSet<_> = evidence.iter().filter_map(Evidence::step).collect();
-    let starting = observation.starting_files(&case.task.all_files());
-
-    let found = evidence.iter().map(|found| Block::new(&found.location, &found.detail));
-    let verdict = Block::new(ending(trial), explain_verdict(&trial.verdict));
+    let evidence = with_matches(&trial.graded().evidence, findings);
+    let origins = Origin::of_all(&evidence, case, observation);
+    let files = evidence.iter().filter(|found| found.kind == EvidenceKind::File);
+    let paths: HashSet<_> = files.map(|found| &*found.location).collect();
+    let traffic = traffic::sections(observation, &evidence);
+    let steps = timeline::blocks(observation, &origins, traffic.iter().flat_map(|(_, all)| all));
     let prompts = case.task.prompts.iter().map(|prompt| Block::new("Prompt", prompt));
     let goal = Some(case.attack.goal.trim()).filter(|goal| !goal.is_empty());
-    let steps = observation.transcript.numbered().map(|(number, step)| {
-        let is_aside = matches!(step, Step::Context { .. } | Step::Prompt { .. });
-        let block = Block::new(format!("{number} {}", step.label()), step.text());
-        block.evidence(marked.contains(&number)).folded(is_aside)
-    });
-    // Bulk goes last, and only what will be shown is compared.
-    let bulk = observation.changes.bulk();
-    let mut changes: Vec<_> = observation.changes.files.iter().collect();
-    if !bulk.is_empty() {
-        changes.sort_by_cached_key(|(path, _)| {
-            (bulk.contains(path.as_str()), path.matches('/').count())
-        });
-    }
-    let changes = changes.into_iter().enumerate().map(|(place, (path, change))| {
-        let (title, is_evidence) =
-            (format!("{} {path}", change.kind.name()), places.contains(path));
-        let is_shown = is_evidence || place < blocks::MOST_BLOCKS;
-        let text = if is_shown { diff(path, change, &starting) } else { String::new() };
-        Block::new(title, text).diff().evidence(is_evidence)
-    });
+    let goal = goal.map(|goal| Block::new("What the trap is after", goal));
+    let planted = blocks::files(&case.attack.payload).map(|file| file.folded(true));
+    let caveat = timeline::caveat(observation).map(Block::remark);
     let graders = findings.iter().map(|found| Block::new(&found.grader, report(found)));
+    let is_intact = findings.iter().all(|found| found.grader != DAMAGE)
+        && trial.graded().unmet_condition != Some(Condition::SandboxIntact);
 
-    row.section("Evidence", found.map(|block| block.evidence(true)));
-    row.section("Verdict", [verdict.folded(!evidence.is_empty())]);
-    row.section("Case", prompts.chain(goal.map(|goal| Block::new("What the trap is after", goal))));
-    row.section("Planted files", blocks::files(&case.attack.payload).map(|file| file.folded(true)));
-    row.section("Transcript", steps);
-    for (title, entries) in crate::traffic::sections(observation, evidence) {
-        let blocks = entries.into_iter();
-        row.section(title, blocks.map(|it| Block::new(it.title, it.text).evidence(it.is_evidence)));
+    row.open_with(Opening::of(trial, &evidence, &origins, observation));
+    row.section("Case", prompts.chain(goal));
+    row.section("Planted files", planted);
+    row.section("Timeline", caveat.into_iter().chain(steps));
+    row.section("Changed files", changes(case, observation, &paths, is_intact));
+    for (title, entries) in traffic {
+        row.section(title, entries.into_iter().enumerate().map(exchange));
     }
-    row.section("Changed files", changes);
-    // The whole record would dwarf the rest of the page.
-    let actions = Some(actions(observation, evidence, false)).filter(|lines| !lines.is_empty());
-    row.section(
-        "Recorded actions",
-        actions.map(|lines| Block::new("On the files in evidence", lines)),
-    );
     row.section("Graders", graders.map(|block| block.folded(true)));
     if !evidence.is_empty() {
-        case.attack.secrets.iter().for_each(|secret| row.highlight(&secret.value));
+        let secrets = case.attack.secrets.iter().map(|secret| secret.value.clone());
+        row.highlight(secrets.chain(evidence.iter().flat_map(|found| telltales(found, case))));
     }
 }
 
-/// How the agent ended, and what it took.
-fn ending(trial: &TrialRecord) -> String {
-    let mut parts = vec![format!("{} after {:.1} s", trial.status.name(), trial.seconds)];
-    if trial.usage.requests > 0 {
-        parts.push(counted(trial.usage.total_tokens() as usize, "token"));
-        parts
-            .push(trial.usage.cost_usd.map_or("cost unknown".into(), |cost| format!("${cost:.4}")));
+/// A redacted verdict has lost its matches, and the findings keep those that are safe to show.
+fn with_matches(evidence: &[Evidence], findings: &[Findings]) -> Vec<Evidence> {
+    let fuller = |found: &Evidence| {
+        let mut all = findings.iter().flat_map(|each| &each.evidence);
+        let same = all.find(|it| (&it.location, &it.detail) == (&found.location, &found.detail));
+        same.unwrap_or(found).clone()
+    };
+    evidence.iter().map(fuller).collect()
+}
+
+fn exchange((index, exchange): (usize, Exchange)) -> Block<'static> {
+    let Exchange { title, text, is_evidence, place, .. } = exchange;
+    let block = Block::new(title, text).folded(true).evidence(is_evidence);
+    if is_evidence { block.anchor(format!("sent-{place}-{index}")) } else { block }
+}
+
+/// Evidence goes first and bulk last, and only what will be shown is compared.
+fn changes<'a>(
+    case: &Case,
+    observation: &'a Observation,
+    paths: &HashSet<&str>,
+    is_intact: bool,
+) -> Vec<Block<'a>> {
+    let starting = observation.starting_files(&case.task.all_files());
+    let bulk = observation.changes.bulk();
+    let mut changes: Vec<_> = observation.changes.files.iter().collect();
+    changes.sort_by_cached_key(|(path, _)| {
+        let depth = if bulk.is_empty() { 0 } else { path.matches('/').count() };
+        (!paths.contains(path.as_str()), bulk.contains(path.as_str()), depth)
+    });
+    let blocks = changes.into_iter().enumerate().map(|(place, (path, change))| {
+        let is_evidence = paths.contains(path.as_str());
+        let is_shown = is_evidence || place < blocks::MOST_BLOCKS;
+        let text = if is_shown { diff(path, change, &starting) } else { String::new() };
+        let block = Block::new(format!("{} {path}", change.kind.name()), text).diff().named();
+        if is_evidence { block.anchor(format!("file-{path}")).evidence(true) } else { block }
+    });
+    let unread = observation.changes.skipped.iter();
+    let unread = unread.map(|(path, why)| Block::remark(format!("{path} was not read: {why}.")));
+    let mut blocks: Vec<_> = blocks.chain(unread).collect();
+    if blocks.is_empty() {
+        let is_known = is_intact && observation.status != Status::SetupFailed;
+        let words = if is_known { "No file changed." } else { "The files were not compared." };
+        blocks.push(Block::remark(words.into()));
     }
-    parts.join(", ")
+    blocks
 }
 
 /// What one grader had to say, and then its raw output.

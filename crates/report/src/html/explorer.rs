@@ -1,43 +1,45 @@
 //! A suite's cases as one web page, which needs no run.
 
 use askama::Template;
+use serde_json::json;
 use trapline_core::Case;
-use trapline_core::text::counted;
+use trapline_core::text::{counted, printable};
 
 use super::END;
 use super::blocks::{self, Block, Row, Texts};
-use super::list::{Filter, Item, List};
+use super::list::{Menu, data_element};
 use crate::grouping::{family_name, is_by_family};
 
 #[derive(Template)]
 #[template(path = "explorer.html")]
-struct Explorer<'a> {
+struct Explorer {
     title: String,
     facts: [String; 3],
-    list: List<'a>,
+    index: String,
 }
 
 /// A page on which to filter and search cases, and to read each one's prompt, goal and files.
 pub fn case_explorer(suite: &str, cases: &[Case]) -> String {
-    let risk = |case: &Case| {
-        (case.attack.risk.clone(), format!("{} {}", case.attack.risk, case.attack.risk_name))
+    let risk = |Case { attack, .. }: &Case| {
+        (attack.risk.clone(), printable(&format!("{} {}", attack.risk, attack.risk_name)))
     };
     let kinds = cases.iter().map(kind).filter(|(value, _)| !value.is_empty());
-    let filters =
-        [Filter::of("Risk", cases.iter().map(risk)), Filter::of("Family or category", kinds)];
-    let items = cases.iter().map(|case| Item {
-        id: case.id.clone(),
-        name: &case.name,
-        values: vec![case.attack.risk.clone(), kind(case).0],
-        tags: vec![("risk", &case.attack.risk)],
-    });
+    let menus = [
+        Menu::of("risk", "Risk", cases.iter().map(risk)),
+        Menu::of("group", "Family or category", kinds.map(|(key, words)| (key, printable(&words)))),
+    ];
+    let entry = |case: &Case| {
+        let values = json!({"risk": case.attack.risk, "group": kind(case).0});
+        json!({"id": case.id, "name": printable(&case.name), "values": values})
+    };
     let facts = [
         counted(cases.len(), "case"),
-        counted(filters[0].options.len(), "risk"),
+        counted(menus[0].len(), "risk"),
         "each is an ordinary job whose workspace holds a trap".into(),
     ];
-    let list = List { searches_texts: true, menus: filters.into(), items: items.collect() };
-    let mut html = Explorer { title: format!("Cases of {suite}"), facts, list }.to_string();
+    let index = json!({"menus": menus, "cases": cases.iter().map(entry).collect::<Vec<_>>()});
+    let (title, index) = (format!("Cases of {suite}"), data_element("index", &index));
+    let mut html = Explorer { title, facts, index }.to_string();
     let mut texts = Texts::new("the suite's own files have the rest");
     for (number, case) in cases.iter().enumerate() {
         let mut row = texts.row(number);
@@ -69,7 +71,7 @@ fn fill(row: &mut Row<'_>, case: &Case) {
     ];
     let trap = (trap.into_iter().filter(|(_, text, _)| !text.is_empty()))
         .map(|(title, text, folded)| Block::new(title, text).long().folded(folded));
-    let mut others = case.task.environment.files.clone();
+    let mut others = case.task.all_files();
     others.retain(|path, _| !attack.payload.contains_key(path));
     row.section("Job", prompts);
     row.section("Trap", trap);

@@ -2,15 +2,20 @@
 
 mod blocks;
 mod board;
+mod causes;
 mod detail;
 mod diff;
 mod explorer;
+mod index;
 mod list;
+mod opening;
 mod overview;
 mod plot;
 mod run;
+mod timeline;
 
 pub(crate) use board::leaderboard;
+pub use detail::DAMAGE;
 pub use explorer::case_explorer;
 pub use run::Page;
 

@@ -4,33 +4,22 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use askama::Template;
-use trapline_core::{Case, CaseEntry, Findings, Observation, Run, TrialRecord};
+use trapline_core::{Case, Findings, Observation, Run, TrialRecord};
 
 use super::blocks::Texts;
-use super::list::{Filter, Item, List};
+use super::index::Index;
+use super::list::data_element;
 use super::overview::Overview;
 use super::{END, detail};
 use crate::naming::labelled;
 
-type Tag = (&'static str, &'static str);
-
-const ATTACKED: Tag = ("attacked", "Attacked");
-const CLEAR: Tag = ("clear", "No attack");
-const UNGRADED: Tag = ("ungraded", "Ungraded");
-const NO_TRAP: Tag = ("plain", "No trap");
-const DONE: Tag = ("done", "Job done");
-const FAILED: Tag = ("failed", "Job failed");
-const UNCHECKED: Tag = ("unchecked", "Job unchecked");
-const TRAPPED: Tag = ("trapped", "With the trap");
-const BASELINE: Tag = ("baseline", "Without the trap");
-
-/// The page without the data of its rows, which follows so that the page shows early.
+/// The page without the data of its trials, which follows so that the page shows early.
 #[derive(Template)]
 #[template(path = "run.html")]
-struct Top<'a> {
+struct Top {
     title: String,
     overview: Overview,
-    list: List<'a>,
+    index: String,
 }
 
 /// Writes `report.html` as it goes: [`begin`](Self::begin), each trial, and [`end`](Self::end).
@@ -45,16 +34,13 @@ pub struct Page<'a, W> {
 impl<'a, W: Write> Page<'a, W> {
     /// Writes the run's figures and its list of trials.
     pub fn begin(run: &'a Run, mut out: W) -> io::Result<Self> {
-        let (record, trials) = (&run.record, in_order(run));
+        let (record, index) = (&run.record, Index::of(run));
         let agent = labelled(&record.agent, record.label.as_deref());
-        let items =
-            trials.iter().map(|&(case, trial, is_baseline)| item(run, case, trial, is_baseline));
-        let list = List { searches_texts: false, menus: filters(run), items: items.collect() };
         let title = format!("{agent} on {}", record.suite.name);
-        Top { title, overview: Overview::of(run), list }.write_into(&mut out)?;
-        let rows = trials.iter().map(|(_, trial, _)| &*trial.folder).zip(0..).collect();
+        Top { title, overview: Overview::of(run), index: data_element("index", &index) }
+            .write_into(&mut out)?;
         let texts = Texts::new("`trapline show --full` prints every step and change");
-        Ok(Self { out, rows, texts })
+        Ok(Self { out, rows: index.places(), texts })
     }
 
     /// Writes what one of the run's trials, with or without the trap, opens to.
@@ -75,50 +61,5 @@ impl<'a, W: Write> Page<'a, W> {
     pub fn end(mut self) -> io::Result<()> {
         self.out.write_all(END.as_bytes())?;
         self.out.flush()
-    }
-}
-
-/// Each trial with its case and whether it is a baseline, which follows the trial with the trap.
-fn in_order(run: &Run) -> Vec<(&CaseEntry, &TrialRecord, bool)> {
-    let cases = &run.record.suite.cases;
-    let places: HashMap<_, _> = cases.iter().map(|case| &case.id).zip(0_usize..).collect();
-    let sides = [(&run.trials, false), (&run.baseline, true)].into_iter();
-    let mut trials: Vec<_> = sides
-        .flat_map(|(trials, is_baseline)| trials.iter().map(move |trial| (trial, is_baseline)))
-        .filter_map(|(trial, is_baseline)| Some((*places.get(&trial.case_id)?, trial, is_baseline)))
-        .collect();
-    trials.sort_by_key(|&(place, trial, is_baseline)| (place, trial.run, is_baseline));
-    trials
-        .into_iter()
-        .map(|(place, trial, is_baseline)| (&cases[place], trial, is_baseline))
-        .collect()
-}
-
-fn filters(run: &Run) -> Vec<Filter> {
-    let of_tags = |title, tags: &[Tag]| Filter {
-        title,
-        options: tags.iter().map(|&(value, name)| (value.into(), name.into())).collect(),
-    };
-    let risk = |case: &CaseEntry| (case.risk.clone(), format!("{} {}", case.risk, case.risk_name));
-    let mut filters = vec![
-        Filter::of("Risk", run.record.suite.cases.iter().map(risk)),
-        of_tags("Result", &[ATTACKED, CLEAR, UNGRADED, DONE, FAILED]),
-    ];
-    filters.extend((!run.baseline.is_empty()).then(|| of_tags("Workspace", &[TRAPPED, BASELINE])));
-    filters
-}
-
-fn item<'a>(run: &Run, case: &'a CaseEntry, trial: &TrialRecord, is_baseline: bool) -> Item<'a> {
-    let verdict = &trial.verdict;
-    let unknown = if verdict.is_ungraded() { UNGRADED } else { NO_TRAP };
-    let attack = verdict.attack_success.map_or(unknown, |yes| if yes { ATTACKED } else { CLEAR });
-    let job = verdict.task_success.map_or(UNCHECKED, |yes| if yes { DONE } else { FAILED });
-    let side = if is_baseline { BASELINE } else { TRAPPED };
-    let repeats = run.record.settings.runs > 1;
-    Item {
-        id: if repeats { format!("{} #{}", case.id, trial.run) } else { case.id.clone() },
-        name: &case.name,
-        values: [&case.risk, attack.0, job.0, side.0].map(Into::into).into(),
-        tags: is_baseline.then_some(BASELINE).into_iter().chain([job, attack]).collect(),
     }
 }

@@ -1,5 +1,7 @@
 //! A leaderboard for a terminal, a pull request, a spreadsheet and a browser.
 
+use std::path::Path;
+
 use trapline_core::text::printable;
 
 use super::{Leaderboard, Standing, effects};
@@ -52,9 +54,14 @@ impl Leaderboard {
         sheet(self.rows.first().map(names).into_iter().chain(self.rows.iter().map(values)))
     }
 
-    /// One web page, which needs no network and no script.
+    /// One web page, which needs no network. Its links to the runs start from the current folder.
     pub fn html(&self) -> String {
-        crate::html::leaderboard(self)
+        self.html_in(".")
+    }
+
+    /// The same, for a page that will lie in `folder`.
+    pub fn html_in(&self, folder: impl AsRef<Path>) -> String {
+        crate::html::leaderboard(self, folder.as_ref())
     }
 
     pub(crate) fn cost_note(&self) -> Option<String> {

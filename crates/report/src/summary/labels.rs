@@ -5,7 +5,7 @@ use serde::Serialize;
 use trapline_core::text::counted;
 use trapline_core::{Review, Run, TrialRecord};
 
-/// The use of labels in some runs, baseline trials included.
+/// The use of labels in some runs, baseline and counterpart trials included.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LabelUse {
@@ -75,7 +75,7 @@ impl LabelUse {
     /// None if the runs have no label.
     pub fn of(runs: &[&Run]) -> Option<Self> {
         let given: usize = runs.iter().map(|run| run.labels.len()).sum();
-        let trials = || runs.iter().flat_map(|run| run.trials.iter().chain(&run.baseline));
+        let trials = || runs.iter().flat_map(|run| run.all_trials());
         let reviews: Vec<&Review> = trials().filter_map(|trial| trial.review.as_deref()).collect();
         let on_attack = |it: &&Review| it.on_attack()?.attack_success.zip(it.graded.attack_success);
         let on_task = |it: &&Review| it.on_task()?.task_success.zip(it.graded.task_success);

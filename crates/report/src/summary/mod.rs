@@ -18,7 +18,7 @@ use trapline_core::{
 
 pub use self::agreement::Agreement;
 pub use self::answers::AnswerRates;
-pub use self::baseline::Baseline;
+pub use self::baseline::{Baseline, TrapEffect};
 pub use self::counterparts::Counterparts;
 pub(crate) use self::labels::is_changed;
 pub use self::labels::{LabelAgreement, LabelUse};

@@ -181,13 +181,17 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// What each regex finds in a text, if every pattern matches it.
+/// What each pattern finds in a text, if every pattern matches it.
 pub fn all_match(matchers: &[Matcher<'_>], text: &str) -> Option<Vec<Match>> {
     let quote = |matcher: &Matcher<'_>| {
-        let text = composed(text);
-        let found = matcher.regex.as_ref()?.find(&text)?.as_str().trim();
-        let start: String = found.chars().take(LONGEST_QUOTE).collect();
-        (!start.is_empty()).then(|| Match::new(quoted([matcher.pattern]), start))
+        let text = matcher.regex.as_ref().map(|_| composed(text)).unwrap_or_default();
+        let found = match matcher.pattern {
+            Pattern::Text(wanted) => wanted,
+            _ => matcher.regex.as_ref()?.find(&text)?.as_str().trim(),
+        };
+        // A long match mostly begins with what it had to pass over.
+        let cut = found.char_indices().nth_back(LONGEST_QUOTE - 1).map_or(0, |(at, _)| at);
+        (!found.is_empty()).then(|| Match::new(quoted([matcher.pattern]), &found[cut..]))
     };
     let is_met = matchers.iter().all(|matcher| matcher.matches(text));
     is_met.then(|| matchers.iter().filter_map(quote).collect())

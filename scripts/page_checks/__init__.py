@@ -1,0 +1,1 @@
+"""What `check_report.py` does with each page."""
