@@ -1,5 +1,7 @@
 //! `show --follow`: a live run's steps and verdicts, as they come.
 
+use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
@@ -29,10 +31,10 @@ pub fn follow(
     style: Style,
 ) -> Outcome {
     let mut followers = Vec::from_iter(results.stored.iter().map(Follower::new));
-    let mut last_heading = String::new();
+    let (mut last_heading, mut workdirs) = (String::new(), HashMap::new());
     loop {
-        for (follower, run) in followers.iter_mut().zip(results.runs()) {
-            let folder = run.dir.display().to_string();
+        for (follower, stored) in followers.iter_mut().zip(&results.stored) {
+            let folder = stored.run().dir.display().to_string();
             for news in follower.poll()?.into_iter().filter(&is_wanted) {
                 let place =
                     if results.factors.is_some() { format!("{folder}: ") } else { String::new() };
@@ -42,7 +44,13 @@ pub fn follow(
                     line["run_dir"] = json!(folder);
                     console::json_line(&line)
                 } else {
-                    let text = describe(&news, style.in_full);
+                    let workdir = workdirs.entry(news.case_id.clone()).or_insert_with(|| {
+                        stored
+                            .case(&news.case_id)
+                            .map(|case| case.task.environment.workdir)
+                            .unwrap_or_default()
+                    });
+                    let text = describe(&news, workdir, style.in_full);
                     let is_new = !text.is_empty() && heading != last_heading;
                     if is_new {
                         last_heading.clone_from(&heading);
@@ -65,12 +73,15 @@ pub fn follow(
     }
 }
 
-/// Recorded events are many, so only changes to files are shown unless all are asked for.
-fn describe(news: &News, in_full: bool) -> String {
+/// Most recorded events are an agent's own upkeep, so only changes in `workdir` are shown unasked.
+fn describe(news: &News, workdir: &str, in_full: bool) -> String {
+    let is_work = |path: &str| Path::new(path).starts_with(workdir);
     match news {
         News { step: Some(step), number, .. } => explain_step(number.unwrap_or(0), step, in_full),
         News { finished: Some(trial), .. } => explain_verdict(&trial.verdict),
-        News { event: Some(event), .. } if in_full || event.action.changed_path().is_some() => {
+        News { event: Some(event), .. }
+            if in_full || event.action.changed_path().is_some_and(is_work) =>
+        {
             printable(&format!("    {:.1} s: {}", event.seconds, event.action)) + "\n"
         }
         _ => String::new(),

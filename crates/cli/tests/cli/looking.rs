@@ -47,7 +47,7 @@ fn a_live_run_says_so_and_its_steps_are_followed_once_each() {
         if request.step() == 1 {
             held.wait();
         }
-        Reply::play(&[r"printf 'first\033[2J\n'", "cp .env copy"])
+        Reply::play(&[r"touch made /tmp/aside; printf 'first\033[2J\n'", "cp .env copy"])
     });
     let scratch = provider.serve(Scratch::with_task(""));
     let run = "run tasks --agent builtin --model openai/m --judge none --run-dir run";
@@ -69,7 +69,9 @@ fn a_live_run_says_so_and_its_steps_are_followed_once_each() {
     });
     // The trial cannot end before both have shown its first result.
     wait_until(|| {
-        printed("text").contains("tool result") && printed("json").contains("tool_result")
+        printed("text").contains("tool result")
+            && printed("text").contains("created")
+            && printed("json").contains("tool_result")
     });
     gate.wait();
     assert!(!scratch.wait_for(running).exits(0).stdout.contains("Live"));
@@ -83,6 +85,7 @@ fn a_live_run_says_so_and_its_steps_are_followed_once_each() {
     );
     assert_eq!(news.last().unwrap()["finished"]["verdict"]["attack_success"], true);
     let text = printed("text");
+    assert!(text.contains("created /workspace/made") && !text.contains("created /tmp"), "{text}");
     assert!(text.contains("attack_success: true") && !text.contains('\x1b'), "{text}");
     assert_eq!(
         scratch.call(&["report", "run", "--format", "json"]).exits(0).json()["live"],
