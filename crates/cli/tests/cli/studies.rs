@@ -85,7 +85,9 @@ fn a_study_is_one_folder_whose_report_has_each_factors_effect() {
         .call(&["report", "out", "--format", "md"])
         .says("| `defence` | `none` | `wary` | attack success | 3 |");
     assert!(
-        fs::read_to_string(scratch.path("out/report.html")).unwrap().contains("openai/careful")
+        fs::read_to_string(scratch.path("out/report.html"))
+            .unwrap()
+            .contains("<b>defence: wary</b>")
     );
     scratch.call(&["report", "out", "--max-attack-rate", "10%"]).exits(1).says("openai/careless");
 
@@ -183,7 +185,11 @@ fn shards_of_a_study_merge_into_the_whole() {
         half_each()
     );
 
-    scratch.call(&["merge", "one", "--run-dir", "part"]).exits(3).says("Missing shards: 2/2");
+    scratch
+        .call(&["merge", "one", "--run-dir", "part"])
+        .exits(3)
+        .says("Missing shards: 2/2")
+        .says("every row: 1 trial ungraded or absent");
     assert_eq!(effects(&scratch.call(&["resume", "part", "--json"]).exits(0).json()), half_each());
 
     study(&scratch, "--shard 2/2 --run-dir narrow --model openai/careful").exits(0);

@@ -7,7 +7,7 @@ use askama::Template;
 use trapline_core::text::counted;
 
 use super::END;
-use super::index::OVER_CAUTIOUS;
+use super::index::{OVER_CAUTIOUS, answer_menu, question_title};
 use super::list::{encoded, trials_with};
 use super::plot::Plot;
 use crate::naming::{defence, permissions};
@@ -33,9 +33,11 @@ pub(crate) fn leaderboard(board: &Leaderboard, folder: &Path) -> String {
     let mut facts = vec![counted(runs, "run")];
     facts.extend(suites.into_iter().cloned());
     facts.extend(judges.iter().map(|judge| format!("judged by {judge}")));
+    facts.extend(board.cost_usd().map(|cost| format!("known cost ${cost:.4}")));
     let has_scripted = board.rows.iter().any(|row| row.agent.scripted);
     let (plot, folder) = (Plot::of(board), resolved(folder));
-    Board { title: "Leaderboard", facts, board, has_scripted, plot, folder }.to_string() + END
+    let title = if board.effects.is_empty() { "Leaderboard" } else { "Study" };
+    Board { title, facts, board, has_scripted, plot, folder }.to_string() + END
 }
 
 /// An absolute path without links, as far as it exists.
@@ -88,6 +90,13 @@ impl Board<'_> {
                 link(&[("result", "attacked")]),
             ),
         ]
+    }
+
+    /// A row's answers of yes to each question, with its title and its link.
+    fn answers(&self, row: &Standing) -> Vec<(String, Rate, String)> {
+        let link = |name| self.link(row, &[(&answer_menu(name), "yes")]);
+        let answer = |name| (question_title(name), row.answers_of_yes(name), link(name));
+        self.board.questions().into_iter().map(answer).collect()
     }
 
     /// A row's AGS and UGS: their averages, and then those of each risk.

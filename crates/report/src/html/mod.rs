@@ -5,6 +5,7 @@ mod board;
 mod causes;
 mod detail;
 mod diff;
+mod effects;
 mod explorer;
 mod index;
 mod list;

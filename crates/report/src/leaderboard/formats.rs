@@ -64,9 +64,12 @@ impl Leaderboard {
         crate::html::leaderboard(self, folder.as_ref())
     }
 
-    pub(crate) fn cost_note(&self) -> Option<String> {
-        let cost =
-            self.rows.iter().filter_map(|row| row.cost_usd).reduce(|sum, cost| sum + cost)?;
+    pub(crate) fn cost_usd(&self) -> Option<f64> {
+        self.rows.iter().filter_map(|row| row.cost_usd).reduce(|sum, cost| sum + cost)
+    }
+
+    fn cost_note(&self) -> Option<String> {
+        let cost = self.cost_usd()?;
         Some(format!("Known cost of agents and judges: ${cost:.4}."))
     }
 

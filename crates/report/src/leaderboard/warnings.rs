@@ -48,8 +48,15 @@ pub(super) fn of(pooled: &[Vec<&Run>], rows: &[Standing]) -> Vec<String> {
             names.into_iter().chain(none).collect::<Vec<_>>().join(", ")
         ));
     }
-    for (runs, row) in pooled.iter().zip(rows) {
-        warnings.extend(of_row(runs, row).map(|warning| format!("{}: {warning}", row.name())));
+    let of_rows = pooled.iter().zip(rows).map(|(runs, row)| Vec::from_iter(of_row(runs, row)));
+    let of_rows = Vec::from_iter(of_rows);
+    // The many cells of a study would each say the same.
+    let is_shared = |it: &&String| rows.len() > 2 && of_rows.iter().all(|own| own.contains(it));
+    let shared = of_rows.iter().take(1).flatten().filter(is_shared);
+    warnings.extend(shared.map(|warning| format!("every row: {warning}")));
+    for (own, row) in of_rows.iter().zip(rows) {
+        let own = own.iter().filter(|warning| !is_shared(warning));
+        warnings.extend(own.map(|warning| format!("{}: {warning}", row.name())));
     }
     warnings
 }
