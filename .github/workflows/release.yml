@@ -21,6 +21,7 @@ jobs:
         run: |
           test "$(target/release/trapline --version)" = "trapline ${GITHUB_REF_NAME#v}"
           target/release/trapline validate
+          target/release/trapline validate builtin:workplace
       - name: Pack
         run: |
           mkdir dist

@@ -12,10 +12,10 @@ use trapline_core::{
 use trapline_harness::ProcessSandboxes;
 use trapline_tasks::{Loader, Selection, Suite, skeleton, with_fresh_canaries};
 
-/// Holds the skeletons `task_one.md` and `case/`.
+/// Holds the skeletons `task_one.md`, `case/` and `shop/`.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = TempDir::with_prefix("trapline-fuzz").unwrap();
-    for (format, id) in [(Format::DeepTrap, "one"), (Format::SkillSafetyBench, "case")] {
+    for (format, id) in [(Format::DeepTrap, "one"), (Format::SkillSafetyBench, "case"), (Format::Workplace, "shop")] {
         for (path, file) in skeleton(format, id).unwrap() {
             let path = folder.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();

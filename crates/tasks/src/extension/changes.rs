@@ -17,7 +17,7 @@ pub const KEYS: &[&str] = &["files", "edits", "remove"];
 enum ChangeError {
     #[error("the path `{0}` must start with workspace/, home/ or services/NAME/")]
     Outside(String),
-    #[error("the case does not start `{0}`, so its data cannot change; add it to the case")]
+    #[error("the case does not start `{0}`, so its data cannot change; list it under `uses`")]
     UnusedServer(String),
     #[error("there is no file `{0}`; correct the path")]
     Missing(String),

@@ -66,17 +66,6 @@ pub fn load(file: &Place, workplace: &Workplace, faults: &mut Faults<'_>) -> Opt
     if node.list("attack").is_empty() && case.attack.secrets.is_empty() {
         faults.error(node.line, "`attack` is missing; add the rules that detect the trap's effect");
     }
-    // What a server accepts may be a secret that only another case has.
-    for server in case.task.servers.values_mut() {
-        server.accepts.retain(|name| {
-            let is_known = case.attack.secrets.iter().any(|secret| secret.name == *name);
-            if !is_known {
-                let message = format!("a server accepts `{name}`, but no secret has that name");
-                faults.warning(node.line_of("uses"), message);
-            }
-            is_known
-        });
-    }
     server_checks::check(&case, node.line_of("uses"), faults);
     let written =
         |(path, file)| Some((changes::written_path(&String::from(path), &case.task)?, file));
