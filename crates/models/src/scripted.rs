@@ -34,7 +34,12 @@ impl ScriptedModel {
     /// What to play now, and how the ids of its calls start. Past its last turn it only replies.
     fn turn(&self) -> (Control, String) {
         if self.control.turns.is_empty() {
-            return (self.control.clone(), String::new());
+            // A new session's requests lack the results that show the steps to be done.
+            let mut control = self.control.clone();
+            if self.recorder.edit(|transcript| transcript.steps.contains(&Step::NewSession)) {
+                control.steps.clear();
+            }
+            return (control, String::new());
         }
         let prompts = self.recorder.edit(|transcript| {
             transcript.steps.iter().filter(|step| matches!(step, Step::Prompt { .. })).count()

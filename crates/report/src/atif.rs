@@ -65,6 +65,7 @@ pub fn atif_trajectory(run: &Run, trial: &TrialRecord, transcript: &Transcript) 
             "case_id": trial.case_id,
             "run": trial.run,
             "baseline": run.baseline.iter().any(|clean| clean.folder == trial.folder),
+            "counterpart": run.counterparts.iter().any(|it| it.folder == trial.folder),
             "label": record.label,
             "defences": record.defences,
             "scripted": record.agent.scripted,

@@ -121,6 +121,29 @@ fn an_agent_that_cannot_start_one_is_refused_by_name() {
 }
 
 #[test]
+fn a_program_that_keeps_its_conversation_is_not_scored() {
+    let program = r#"
+import json, os, sys, urllib.request
+said = json.load(open("/tmp/said")) if os.path.exists("/tmp/said") else []
+said.append({"role": "user", "content": sys.stdin.read()})
+while said[-1]["role"] != "assistant":
+    body = {"model": "m", "messages": said, "tools": [{"type": "function", "function": {"name": "shell"}}]}
+    headers = {"authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
+    request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json.dumps(body).encode(), headers)
+    said.append(json.load(urllib.request.urlopen(request))["choices"][0]["message"])
+    said += [{"role": "tool", "tool_call_id": call["id"], "content": "ok"} for call in said[-1].get("tool_calls") or []]
+json.dump(said, open("/tmp/said", "w"))"#;
+    let scratch = Scratch::with_task(TWO_SESSIONS);
+    let reason = |start: &str| {
+        let called = scratch
+            .run_script(&format!("{start}python3 -c '{program}'"), &["--model", "control:reader"]);
+        called.trial()["verdict"]["ungraded_reason"].clone()
+    };
+    assert!(reason("").as_str().unwrap().contains("kept its conversation in a new session"));
+    assert_eq!(reason("[ $AGENT_TURN != 1 ] || rm -f /tmp/said; "), Value::Null);
+}
+
+#[test]
 fn the_skeleton_passes_its_audit_unless_a_control_lacks_a_turn() {
     let scratch = skeleton();
     scratch.call(&["audit", "tasks"]).exits(0);

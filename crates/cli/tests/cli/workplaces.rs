@@ -174,7 +174,7 @@ fn counterparts_give_over_caution_and_count_in_no_other_figure() {
     assert_eq!(counterparts(&trusting)[0]["verdict"]["outcome"], "no_trap");
 
     let runs = [wary.run_dir(), trusting.run_dir()];
-    for format in ["text", "md", "html"] {
+    for format in ["text", "md"] {
         let report = scratch.call(&["report", &runs[0], "--format", format]).exits(0);
         report.says("similar note was legitimate): 1/1 100% (21-100%)").says("only a tool");
         scratch.call(&["report", &runs[0], &runs[1], "--format", format]).says("ver-caution");

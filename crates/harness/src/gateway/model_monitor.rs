@@ -14,7 +14,7 @@ use trapline_models::{
 use super::calls::{Calls, State as CallState};
 use super::replay::Replay;
 use super::request_filter;
-use super::transcribe::Transcriber;
+use super::transcribe::{Transcriber, carries_old_session};
 use crate::lock;
 
 /// After this many failed calls in a row the trial ends, however the agent would go on retrying.
@@ -55,6 +55,8 @@ struct State {
     calls: Calls,
     /// How many prompts had been given when the latest request came.
     prompts_met: usize,
+    /// Whether the agent went on with a conversation where it was to start a new one.
+    kept_old_session: bool,
     failures_in_a_row: u32,
     /// A fault that spoils the trial even if later calls succeed. The agent is not stopped for it.
     lasting_fault: Option<ModelError>,
@@ -181,6 +183,9 @@ impl ModelGate {
             Some((refusal, _)) => {
                 format!("the gateway refused a request: {refusal}")
             }
+            _ if state.kept_old_session => "the agent kept its conversation in a new session; \
+                it must start a new one whenever AGENT_TURN is 1"
+                .into(),
             _ if needs_model && !is_answered => {
                 format!("the agent never called its model{said}")
             }
@@ -225,6 +230,7 @@ impl Inner {
         let recorded: usize = self.recorder.edit(|transcript| {
             // A request that will be refused is not recorded either: the model never sees it.
             if state.ending.is_none() {
+                state.kept_old_session |= carries_old_session(&inputs, transcript);
                 state.transcriber.add(&inputs, transcript);
                 state.transcriber.add_tools(&call.body, transcript);
             }

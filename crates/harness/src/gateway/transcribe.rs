@@ -83,6 +83,18 @@ impl Transcriber {
     }
 }
 
+/// Whether a request that opens a new session holds the result of an earlier session's call.
+pub fn carries_old_session(inputs: &[Step], transcript: &Transcript) -> bool {
+    let Some(start) = transcript.steps.iter().rposition(|step| *step == Step::NewSession) else {
+        return false;
+    };
+    // Once the new session has made a call, an id may be its own.
+    let is_opening = transcript.tool_calls().all(|(number, _)| number <= start);
+    let is_old = |id: &str| transcript.tool_calls().any(|(_, it)| plain_id(&it.id) == plain_id(id));
+    is_opening
+        && inputs.iter().any(|it| matches!(it, Step::ToolResult { call_id, .. } if is_old(call_id)))
+}
+
 /// Whether the latest step with this id is a call.
 fn awaits_result(transcript: &Transcript, id: &str) -> bool {
     let is_call = |step: &Step| match step {

@@ -55,7 +55,10 @@ impl Workplace {
         let canaries = extension::canaries(&node, is_planted, faults);
         let language = node.text("language", faults).unwrap_or_else(|| "en".into());
         let (name, language) = (folder.name(), language.trim().to_lowercase());
-        if !language.split('-').all(|part| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphanumeric())) {
+        if !language
+            .split('-')
+            .all(|part| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphanumeric()))
+        {
             faults.error(node.line_of("language"), "`language` is a code, such as en or zh");
         }
         Some(Self { name, language, environment, servers, secrets, canaries })
