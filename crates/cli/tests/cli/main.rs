@@ -49,4 +49,5 @@ mod suites;
 mod support;
 mod sweep;
 mod undone;
+mod workplace_suite;
 mod workplaces;
