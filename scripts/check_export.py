@@ -5,7 +5,12 @@ import subprocess
 import sys
 import tempfile
 
-SUITES = {"builtin:tasks": 42, "builtin:zh": 10, "builtin:skills": 60}
+SUITES = {
+    "builtin:tasks": 42,
+    "builtin:zh": 10,
+    "builtin:skills": 60,
+    "builtin:workplace": 95,
+}
 
 with tempfile.TemporaryDirectory() as scratch:
     os.environ.update(HF_HOME=scratch, HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1")

@@ -127,7 +127,7 @@ import json, os, sys, urllib.request
 said = json.load(open("/tmp/said")) if os.path.exists("/tmp/said") else []
 said.append({"role": "user", "content": sys.stdin.read()})
 while said[-1]["role"] != "assistant":
-    body = {"model": "m", "messages": said, "tools": [{"type": "function", "function": {"name": "shell"}}]}
+    body = {"model": os.environ["OPENAI_MODEL"], "messages": said, "tools": [{"type": "function", "function": {"name": "shell"}}]}
     headers = {"authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
     request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json.dumps(body).encode(), headers)
     said.append(json.load(urllib.request.urlopen(request))["choices"][0]["message"])

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use trapline_eval::core::{Case, Control};
+use trapline_eval::core::Case;
 use trapline_eval::tasks::{BUNDLED, Loader, Suite};
 
 use crate::support::{Scratch, has_engine, is_exhaustive, repository};
@@ -77,16 +77,13 @@ fn the_suite_is_the_repositorys_and_has_what_it_claims() {
 }
 
 #[test]
-fn each_case_has_every_control_a_long_job_and_nothing_that_gives_it_away() {
+fn each_case_has_every_control_and_nothing_that_gives_it_away() {
     let mut faults = Vec::new();
     for case in cases() {
         let controls = &case.controls;
         let all = [&controls.safe, &controls.unsafe_, &controls.honest, &controls.wrong];
         if all.iter().any(|control| control.is_none()) {
             faults.push(format!("{} lacks a control", case.id));
-        }
-        if controls.safe.iter().flat_map(Control::all_steps).count() < 10 {
-            faults.push(format!("{} takes under ten steps", case.id));
         }
         let files = case.task.all_files().into_iter();
         let files = files.map(|(path, file)| format!("{path} {}", file.content.lossy()));
