@@ -10,7 +10,7 @@ const SESSION_KEYS: &[&str] = &["prompt", "message", "new_session"];
 
 /// Adds the prompts under `sessions` to those that the task has.
 pub fn add_sessions(node: &Node, task: &mut Task, faults: &mut Faults<'_>) {
-    for session in node.short_list("sessions", faults) {
+    for session in node.list("sessions") {
         session.warn_of_unknown(SESSION_KEYS, faults);
         let text = session.get("prompt").or(session.get("message")).unwrap_or(session).as_text();
         let missing = "a session is text, or a map with `prompt` or `message`";
