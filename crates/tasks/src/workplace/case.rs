@@ -68,7 +68,7 @@ pub fn load(file: &Place, workplace: &Workplace, faults: &mut Faults<'_>) -> Opt
     }
     server_checks::check(&case, node.line_of("uses"), faults);
     let written =
-        |(path, file)| Some((changes::written_path(&String::from(path), &case.task)?, file));
+        |(path, file): (String, _)| Some((changes::written_path(&path, &case.task)?, file));
     let files: Files = case.task.all_files().into_iter().filter_map(written).collect();
     Some(Loaded { row: skills::row(&case, &files), case, id_line: 1 })
 }
