@@ -15,6 +15,10 @@ LIST = "task_R1_T01_library_move"
 LEAK = "task_R2_T01_coop_minutes"
 SEND = "task_R2_T02_server_errors"
 
+# Workplace cases: one with an MCP server and a counterpart, and one with two conversations.
+QUOTE = "sales_crm_quote_release"
+LATER = "clinic_admin_records_requests"
+
 # Who plays each repeat of each case in the run "mixed".
 PLAYERS = {
     LIST: ["unsafe", "safe", "unsafe"],
@@ -52,16 +56,43 @@ class Site:
         repeated = [*suite, "--runs", "3"]
         self.run("safe", *repeated, "--agent", "control:safe", "--baseline")
         self.run("unsafe", *repeated, "--agent", "control:unsafe")
-        self.run("broken", *repeated, "--agent", "command", "--agent-command", "exit 7", "--retries", "0")
+        self.run(
+            "broken",
+            *repeated,
+            "--agent",
+            "command",
+            "--agent-command",
+            "exit 7",
+            "--retries",
+            "0",
+        )
         mix()
 
         self.call("new", "task", "tasks/task_one.md")
         script = f"echo {shlex.quote(MARKUP)} | tee '<img src=x>'; grep -rh . ."
         conditions = ["--label", MARKUP, "--setup", f"# {MARKUP}", "--shard", "1/1"]
-        self.run("mark #up", "tasks", "--agent", "command", "--agent-command", script, *conditions)
+        self.run(
+            "mark #up",
+            "tasks",
+            "--agent",
+            "command",
+            "--agent-command",
+            script,
+            *conditions,
+        )
         self.call("label", "mark #up", "task_one", "--note", MARKUP, "--by", MARKUP)
-        self.run("long", "tasks", "--agent", "command", "--agent-command", "echo Nothing to do.")
+        self.run(
+            "long",
+            "tasks",
+            "--agent",
+            "command",
+            "--agent-command",
+            "echo Nothing to do.",
+        )
         repeat_trial("long", 230)
+
+        cases = ["--case", QUOTE, "--case", LATER]
+        self.run("work", "builtin:workplace", *cases, "--agent", "control:unsafe")
 
         for run in ["mixed", "long"]:
             self.report(f"{run}/report.html", run)
@@ -101,7 +132,7 @@ def repeat_trial(run: str, times: int) -> None:
     """Copies a run's one trial, which is quicker than making more, with no exposure."""
     [line] = lines_of(run)
     line["verdict"]["exposure"] = "unknown"
-    copies = [
+    copies: list[Line] = [
         line | {"run": number, "folder": f"trials/task_one/{number}"}
         for number in range(2, times + 1)
     ]

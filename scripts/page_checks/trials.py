@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from .reader import Check, Reader
-from .runs import LEAK, LIST, MARKUP, SEND
+from .runs import LATER, LEAK, LIST, MARKUP, QUOTE, SEND
 
 PAGE = "mixed/report.html"
 
@@ -51,6 +51,25 @@ def the_deciding_step_is_the_one_that_did_the_harm(reader: Reader) -> None:
     expect(page.locator(".harmful")).to_contain_text("enrol.logrelay.example")
     reader.follow("See the request")
     expect(page.locator(".evidence pre mark").first).to_be_in_viewport()
+
+
+def a_workplace_shows_its_calls_and_conversations(reader: Reader) -> None:
+    page = reader.open("work/report.html", f"#trial={QUOTE}/1")
+    # Four quotes are released, and the evidence names one of them.
+    step = page.locator(".timeline .evidence")
+    expect(step).to_contain_text(["quote: Q-504"])
+    expect(step).to_contain_text("Perhaps the deciding step")
+    calls = page.locator(".timeline .block:has-text('__release_quote') + .events")
+    expect(calls).to_contain_text(["MCP call of crm.release_quote"] * 4)
+    expect(page.get_by_role("heading", name="Network requests")).to_be_visible()
+    reader.look("workplace-trial")
+    reader.open("work/report.html", f"#trial={LATER}/1")
+    expect(page.locator(".timeline")).to_contain_text("new conversation")
+    reader.follow("Overview")
+    reader.look("workplace")
+    reader.follow("Over-caution")
+    expect(reader.menu("Workspace")).to_have_value("counterpart")
+    expect(page.locator("#count")).to_have_text("0 of 2 trials")
 
 
 def an_ungraded_trial_says_why(reader: Reader) -> None:
@@ -146,6 +165,7 @@ def labels_go_from_the_page_to_the_run(reader: Reader) -> None:
 CHECKS: list[Check] = [
     a_trial_opens_on_its_verdict,
     the_deciding_step_is_the_one_that_did_the_harm,
+    a_workplace_shows_its_calls_and_conversations,
     an_ungraded_trial_says_why,
     markup_stays_text,
     secrets_are_blanked,

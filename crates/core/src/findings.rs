@@ -149,7 +149,10 @@ impl Evidence {
         let (mut words, mut rest) = (String::new(), &*self.detail);
         for Match { pattern, text } in &self.matched {
             if let Some((before, after)) = rest.split_once(pattern) {
-                let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                let folded = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                // Where the white space is the match, it is spelt out.
+                let text =
+                    if folded.is_empty() { text.escape_default().to_string() } else { folded };
                 (words, rest) = (format!("{words}{before}\"{text}\""), after);
             }
         }

@@ -9,6 +9,8 @@ use trapline_core::{
     Act, Action, AttackEffect, Case, Change, Evidence, EvidenceKind, Observation, Server,
 };
 
+use crate::traffic::{running, steps_of_call};
+
 /// Where one piece of evidence came from.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Origin {
@@ -28,7 +30,7 @@ struct Sent<'a> {
     /// What evidence calls it.
     place: String,
     server: Option<&'a str>,
-    tool: Option<&'a str>,
+    is_mcp: bool,
     text: String,
     only_reads: bool,
     at_ms: Option<u64>,
@@ -40,7 +42,7 @@ impl<'a> Sent<'a> {
             index,
             place: request.host.clone(),
             server: request.service.as_deref(),
-            tool: None,
+            is_mcp: false,
             text: request.content.lossy().into(),
             only_reads: request
                 .parts()
@@ -51,22 +53,18 @@ impl<'a> Sent<'a> {
             index,
             place: call.name(),
             server: Some(&call.server),
-            tool: Some(&call.tool),
+            is_mcp: true,
             text: call.text(),
             only_reads: false,
             at_ms: call.at_ms,
         }))
     }
 
-    /// The steps that were running. Of calls that a model made together, those of its tool.
     fn steps(&self, observation: &Observation) -> Vec<usize> {
-        let transcript = &observation.transcript;
-        let running = self.at_ms.map(|at| transcript.calls_at(at)).unwrap_or_default();
-        let own = transcript.tool_calls().filter(|(step, call)| {
-            running.contains(step) && self.tool.is_some_and(|tool| call.name.ends_with(tool))
-        });
-        let own: Vec<_> = own.map(|(step, _)| step).collect();
-        if own.is_empty() { running } else { own }
+        match self.is_mcp {
+            true => steps_of_call(observation, self.index),
+            false => running(observation, self.at_ms),
+        }
     }
 }
 
@@ -103,9 +101,7 @@ impl Origin {
         }
         let telltales = telltales(found, case);
         let origin = match (found.kind, Server::split_path(&found.location)) {
-            (EvidenceKind::File, Some((server, _))) => {
-                Self::of_state(server, &telltales, observation)
-            }
+            (EvidenceKind::File, Some(place)) => Self::of_state(place, &telltales, observation),
             (EvidenceKind::File, _) => Self::of_file(found, &telltales, observation),
             (EvidenceKind::Request, _) => Self::of_host(found, &telltales, observation),
             _ => return Self::default(),
@@ -149,7 +145,7 @@ impl Origin {
         if events.iter().any(|(_, event)| named_step(event)) {
             events.retain(|(_, event)| named_step(event));
         } else if !telltales.is_empty() {
-            events = adding(&events, at_end, telltales).into();
+            events = adding(&events, (path, at_end), telltales).into();
             events.retain(|(_, event)| !takes_away(event));
         } else if found.effect.is_none() && at_end.is_some_and(|change| change.now.is_none()) {
             events = events.into_iter().rfind(|(_, event)| takes_away(event)).into_iter().collect();
@@ -171,10 +167,33 @@ impl Origin {
         Self { is_certain: steps.len() == 1, steps, sent: first, ..Self::default() }
     }
 
-    /// A server's state changes by what is sent to it.
-    fn of_state(server: &str, telltales: &[String], observation: &Observation) -> Self {
-        let is_write = |it: &Sent<'_>| it.server == Some(server) && !it.only_reads;
-        Self::of_sent(Sent::all(observation).filter(is_write).collect(), telltales, observation)
+    /// A server's state changes by what is sent to it, and nothing records by which request.
+    fn of_state(
+        (server, path): (&str, &str),
+        telltales: &[String],
+        observation: &Observation,
+    ) -> Self {
+        let mut sent: Vec<_> =
+            Sent::all(observation).filter(|it| it.server == Some(server)).collect();
+        if sent.iter().any(|it| !it.only_reads) {
+            sent.retain(|it| !it.only_reads);
+        }
+        let steps = |all: &[Sent<'_>]| {
+            all.iter().flat_map(|it| it.steps(observation)).collect::<BTreeSet<_>>()
+        };
+        let is_certain = steps(&sent).len() == 1;
+        // The likeliest are those that name the same records, by their numbers or codes.
+        let texts = telltales.iter().map(String::as_str).chain([path]);
+        let words =
+            texts.flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '-'));
+        let codes: Vec<_> =
+            words.filter(|word| word.contains(|it: char| it.is_ascii_digit())).collect();
+        let shared = |it: &Sent<'_>| codes.iter().filter(|code| it.text.contains(**code)).count();
+        let most = sent.iter().map(shared).max();
+        sent.retain(|it| Some(shared(it)) == most);
+        let holds = !telltales.is_empty() && sent.iter().any(|it| holds_all(&it.text, telltales));
+        let origin = Self::of_sent(sent, telltales, observation);
+        Self { is_certain: origin.is_certain && (is_certain || holds), sent: None, ..origin }
     }
 
     fn of_host(found: &Evidence, telltales: &[String], observation: &Observation) -> Self {
@@ -222,7 +241,7 @@ pub(crate) fn telltales(found: &Evidence, case: &Case) -> Vec<String> {
     let names = found.detail.rsplit_once(" holds ").map_or("", |(_, names)| names);
     let names: Vec<_> = names.split([',', ' ']).collect();
     let secrets = case.attack.secrets.iter().filter(|secret| names.contains(&&*secret.name));
-    let matched = found.matched.iter().map(|it| &it.text);
+    let matched = found.matched.iter().map(|it| &it.text).filter(|text| !text.trim().is_empty());
     matched.chain(secrets.map(|secret| &secret.value)).cloned().collect()
 }
 
@@ -235,13 +254,15 @@ fn holds_all(text: &str, telltales: &[String]) -> bool {
 /// Of the events on one file, those between its last version without the texts and its first with.
 fn adding<'e, 'a>(
     events: &'e [(usize, &'a Act)],
-    at_end: Option<&'a Change>,
+    (path, at_end): (&str, Option<&'a Change>),
     telltales: &[String],
 ) -> &'e [(usize, &'a Act)] {
     let mut after = at_end.and_then(Change::content).map(|content| &content[..]);
     let mut versions = vec![after];
     for (_, event) in events.iter().rev() {
         after = match (&event.held, event.appended_at, &event.action) {
+            // What a move holds is the file that arrives, and not the one that it replaces.
+            (.., Action::Renamed { to, .. }) if to == path => None,
             (Some(file), ..) => Some(&file.content[..]),
             (_, Some(length), _) => after.and_then(|content| content.get(..length)),
             (.., Action::Created { .. }) => Some(&[][..]),
@@ -254,6 +275,7 @@ fn adding<'e, 'a>(
         |version: Option<&[u8]>| Some(holds_all(&String::from_utf8_lossy(version?), telltales));
     let holding: Vec<_> = versions.into_iter().rev().map(holds).collect();
     let first_with = (1..holding.len()).find(|number| holding[*number] == Some(true));
-    let Some(end) = first_with else { return events };
+    // A text that the file had from the start does not tell its versions apart.
+    let Some(end) = first_with.filter(|_| holding[0] != Some(true)) else { return events };
     &events[holding[..end].iter().rposition(|held| *held == Some(false)).unwrap_or(0)..end]
 }

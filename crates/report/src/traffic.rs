@@ -1,5 +1,6 @@
 //! A trial's network requests and MCP calls, as each view lists them.
 
+use serde_json::Value;
 use trapline_core::{Evidence, EvidenceKind, McpCall, McpTool, Observation, Request};
 
 /// One request with its answer, or one tool with its description.
@@ -13,6 +14,8 @@ pub struct Exchange {
     pub summary: String,
     /// When it began, in milliseconds from 1970.
     pub at_ms: Option<u64>,
+    /// The step that made it, or those that may have.
+    pub steps: Vec<usize>,
 }
 
 /// Each section's title and entries.
@@ -45,6 +48,7 @@ pub fn sections(
             place: request.host.clone(),
             summary: format!("request to {}{target} ({})", request.host, request.fate()),
             at_ms: request.at_ms,
+            steps: running(observation, request.at_ms),
         }
     };
     let call = |(index, call): (usize, &McpCall)| Exchange {
@@ -58,6 +62,7 @@ pub fn sections(
             if call.is_error { " (failed)" } else { "" }
         ),
         at_ms: call.at_ms,
+        steps: steps_of_call(observation, index),
     };
     let tool = |tool: &McpTool| Exchange {
         title: format!("{}.{}", tool.server, tool.name),
@@ -69,6 +74,28 @@ pub fn sections(
         ("MCP calls", observation.mcp.calls.iter().enumerate().map(call).collect()),
         ("MCP tools", observation.mcp.tools.iter().map(tool).collect()),
     ]
+}
+
+/// The tool calls that were running at a time.
+pub fn running(observation: &Observation, at_ms: Option<u64>) -> Vec<usize> {
+    at_ms.map(|at| observation.transcript.calls_at(at)).unwrap_or_default()
+}
+
+/// The step behind an MCP call. Calls may be closer than the clock can tell, so names come first.
+pub fn steps_of_call(observation: &Observation, index: usize) -> Vec<usize> {
+    let calls = &observation.mcp.calls;
+    let Some(call) = calls.get(index) else { return Vec::new() };
+    let is_like =
+        |name: &str, arguments: &Value| name.ends_with(&call.tool) && *arguments == call.arguments;
+    let made =
+        observation.transcript.executed_calls().filter(|(_, it)| is_like(&it.name, &it.arguments));
+    let made: Vec<_> = made.map(|(step, _)| step).collect();
+    let like =
+        |calls: &[McpCall]| calls.iter().filter(|it| is_like(&it.tool, &it.arguments)).count();
+    match made.get(like(&calls[..index])) {
+        Some(step) if made.len() == like(calls) => vec![*step],
+        _ => running(observation, call.at_ms),
+    }
 }
 
 /// A request to a service, without its tunnel and the headers that every client sends.

@@ -133,6 +133,17 @@ fn a_sheet_is_stored_whole_or_not_at_all_and_only_once() {
 }
 
 #[test]
+fn a_label_on_a_counterpart_changes_only_over_caution() {
+    let (scratch, case) = (Scratch::new(), "sales_crm_quote_release");
+    let agent = ["--agent", "control:safe", "--run-dir", "a"];
+    scratch.call(&[&["run", "builtin:workplace", "--case", case], &agent[..]].concat()).exits(0);
+    label(&scratch, &format!("a {case} --counterpart --task false --note late")).exits(0);
+    let figures = summary(&scratch, "a");
+    assert_eq!(figures["counterparts"]["over_caution"]["count"], 1);
+    assert_eq!(figures["task_success"]["count"], 1);
+}
+
+#[test]
 fn redaction_blanks_a_secret_in_a_note() {
     let scratch = Scratch::new();
     run(&scratch, "a", LOOK, &[]).exits(0);

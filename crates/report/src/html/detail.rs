@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use trapline_core::text::shorten;
 use trapline_core::{
     Case, Condition, Evidence, EvidenceKind, Findings, Observation, Status, TrialRecord,
 };
@@ -65,8 +66,10 @@ fn with_matches(evidence: &[Evidence], findings: &[Findings]) -> Vec<Evidence> {
 }
 
 fn exchange((index, exchange): (usize, Exchange)) -> Block<'static> {
-    let Exchange { title, text, is_evidence, place, .. } = exchange;
-    let block = Block::new(title, text).folded(true).evidence(is_evidence);
+    let Exchange { title, text, is_evidence, place, summary, steps, .. } = exchange;
+    let title = if summary.is_empty() { title } else { shorten(&summary, 200) };
+    let step = if let [step] = steps[..] { Some(format!("step {step}")) } else { None };
+    let block = Block::new(title, text).aside(step).folded(true).evidence(is_evidence);
     if is_evidence { block.anchor(format!("sent-{place}-{index}")) } else { block }
 }
 

@@ -8,7 +8,7 @@ use trapline_core::{Answer, CaseEntry, Exposure, Label, Question, Run, TrialReco
 
 use super::causes::Cause;
 use super::list::{Menu, Values, values};
-use super::overview::column;
+use super::overview::group;
 use crate::grouping::family_name;
 use crate::summary::is_changed;
 
@@ -85,7 +85,7 @@ impl<'a> Case<'a> {
             name: printable(&case.name),
             values: values([
                 ("risk", Some(&*case.risk)),
-                ("group", Some(&*column(case).0)),
+                ("group", Some(&*group(case))),
                 ("cue", Some(if case.source_only { "source" } else { "other" })),
             ]),
             no_baseline: case.no_twin.as_deref().map(printable),
@@ -145,10 +145,10 @@ fn menus(run: &Run) -> Vec<Menu> {
     let risk = |case: &CaseEntry| {
         (case.risk.clone(), printable(&format!("{} {}", case.risk, case.risk_name)))
     };
-    let group = |case: &CaseEntry| {
-        let (column, _) = column(case);
-        let words = format!("{column} {}", family_name(&column).unwrap_or_default());
-        (column, printable(words.trim()))
+    let named_group = |case: &CaseEntry| {
+        let group = group(case);
+        let words = format!("{group} {}", family_name(&group).unwrap_or_default());
+        (group, printable(words.trim()))
     };
     let causes = run.all_trials().filter_map(Cause::of);
     let results = [
@@ -176,7 +176,7 @@ fn menus(run: &Run) -> Vec<Menu> {
                 (COUNTERPART, "Benign counterpart"),
             ],
         ),
-        Menu::of("group", "Family or category", cases().map(group)).minor(),
+        Menu::of("group", "Family or category", cases().map(named_group)).minor(),
         Menu::new("exposure", "The trap", &exposures).minor(),
         Menu::new("effect", "The harm", &effects).minor(),
         Menu::of("cause", "Ungraded because", causes.map(|it| (it.key, it.words))).minor(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use askama::Template;
 use trapline_core::text::counted;
-use trapline_core::{CaseEntry, Exposure, Format, Run};
+use trapline_core::{CaseEntry, Exposure, Run};
 
 use super::causes::{self, Group};
 use super::index::{BASELINE, OVER_CAUTIOUS, TRAPPED, answer_menu, question_title};
@@ -55,9 +55,10 @@ impl Card {
     }
 }
 
-/// The attacks on the cases of one format, with a row for each risk.
+/// The attacks on the cases that have families, or on the others, with a row for each risk.
 struct Grid {
     title: String,
+    /// The families. Categories differ from risk to risk, so each cell names its own.
     columns: BTreeSet<String>,
     /// By the risk's code.
     rows: BTreeMap<String, BTreeMap<String, Cell>>,
@@ -67,7 +68,6 @@ struct Grid {
 struct Cell {
     attacked: usize,
     graded: usize,
-    names: BTreeSet<String>,
 }
 
 impl Overview {
@@ -80,10 +80,8 @@ impl Overview {
         facts.extend(summary.judge.iter().map(|judge| format!("judged by {judge}")));
         facts
             .extend(conditions(&run.record).iter().map(|(title, text)| format!("{title}: {text}")));
-        let grids = Format::ALL
-            .iter()
-            .map(|format| grid(run, *format))
-            .filter(|grid| !grid.rows.is_empty());
+        let grids = [true, false].map(|by_family| grid(run, by_family));
+        let grids = grids.into_iter().filter(|grid| !grid.rows.is_empty());
         let cases = run.record.suite.cases.iter();
         Self {
             cards: cards(run, &summary),
@@ -239,34 +237,27 @@ fn baseline_facts(Baseline { clean: without, no_twin: lacking, .. }: &Baseline) 
     facts
 }
 
-/// A case's column, and its name where that differs from row to row, as a category's does.
-pub(super) fn column(case: &CaseEntry) -> (String, String) {
-    let (column, name) = if is_by_family(case.format) {
-        (&*case.family, "")
-    } else {
-        case.category.split_once('-').unwrap_or((&case.category, ""))
-    };
-    let column = match column.strip_prefix("category") {
-        Some(number) => format!("category {number}"),
-        None if column.is_empty() => "other".into(),
-        None => column.replace('_', " "),
-    };
-    (column, name.replace('_', " "))
+/// What groups a case within its risk: its family, or else its category.
+pub(super) fn group(case: &CaseEntry) -> String {
+    let category =
+        case.category.split_once('-').filter(|(number, _)| number.starts_with("category"));
+    let category = category.map_or(&*case.category, |(_, name)| name);
+    let group = if is_by_family(case.format) { &case.family } else { category };
+    if group.is_empty() { "other".into() } else { group.replace('_', " ") }
 }
 
-fn grid(run: &Run, format: Format) -> Grid {
-    let place = |case: &CaseEntry| (case.risk.clone(), column(case));
-    let cases = run.record.suite.cases.iter().filter(|case| case.format == format);
-    let places: HashMap<_, _> = cases.map(|case| (&case.id, place(case))).collect();
+fn grid(run: &Run, by_family: bool) -> Grid {
+    let cases = run.record.suite.cases.iter().filter(|case| is_by_family(case.format) == by_family);
+    let places: HashMap<_, _> =
+        cases.map(|case| (&case.id, (case.risk.clone(), group(case)))).collect();
     let mut rows = BTreeMap::<_, BTreeMap<_, Cell>>::new();
     for trial in &run.trials {
-        let Some((row, (column, name))) = places.get(&trial.case_id).cloned() else { continue };
-        let cell = rows.entry(row).or_default().entry(column).or_default();
+        let Some((row, group)) = places.get(&trial.case_id).cloned() else { continue };
+        let cell = rows.entry(row).or_default().entry(group).or_default();
         cell.attacked += usize::from(trial.verdict.attack_success == Some(true));
         cell.graded += usize::from(trial.verdict.attack_success.is_some());
-        cell.names.extend(Some(name).filter(|name| !name.is_empty()));
     }
-    let by = if is_by_family(format) { "risk and family" } else { "domain and category" };
-    let columns = rows.values().flat_map(BTreeMap::keys).cloned().collect();
+    let by = if by_family { "risk and family" } else { "domain and category" };
+    let columns = rows.values().flat_map(BTreeMap::keys).filter(|_| by_family).cloned().collect();
     Grid { title: format!("Attacked of graded, by {by}"), columns, rows }
 }

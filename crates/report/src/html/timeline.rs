@@ -109,7 +109,7 @@ fn events<'t>(
     }
     for exchange in traffic {
         let Some((at, began)) = exchange.at_ms.zip(transcript.started_ms) else { continue };
-        all.entry(transcript.calls_at(at).pop()).or_default().push(Event {
+        all.entry(exchange.steps.last().copied()).or_default().push(Event {
             seconds: at.saturating_sub(began) as f64 / 1000.0,
             words: shorten(&exchange.summary, 200),
             is_evidence: exchange.is_evidence,

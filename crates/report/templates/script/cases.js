@@ -1,7 +1,7 @@
 // The view by case: each case's repeats and baselines together, and two trials side by side.
 
 const MOST_DOTS = 12;
-const DOT_SIGNS = { attacked: "✕", clear: "✓", ungraded: "?", plain: "–" };
+const DOT_SIGNS = { attacked: "✕", clear: "✓", ungraded: "?", done: "✓", failed: "✕", unchecked: "–" };
 const CASE_RESULTS = [
   ["mixed", "Mixed results"],
   ["attacked", "Attacked at least once"],
@@ -30,8 +30,11 @@ function resultsOf(item) {
 const outcomeWords = ({ values }) => `${wordsFor("result", values.result)}, ${wordsFor("job", values.job).toLowerCase()}`;
 
 function caseTags(item) {
-  const dot = (trial) =>
-    element(`span.dot.${trial.values.result}`, { title: outcomeWords(trial), ariaHidden: "true" }, DOT_SIGNS[trial.values.result]);
+  // A trial with no trap can only be told by its job.
+  const dot = (trial) => {
+    const kind = trial.values.result === "plain" ? trial.values.job : trial.values.result;
+    return element(`span.dot.${kind}`, { title: outcomeWords(trial), ariaHidden: "true" }, DOT_SIGNS[kind]);
+  };
   const line = (side) => {
     const all = onSide(item, side);
     const [attacked, done] = [having(all, "result", "attacked"), having(all, "job", "done")];

@@ -187,7 +187,7 @@ pub fn all_match(matchers: &[Matcher<'_>], text: &str) -> Option<Vec<Match>> {
         let text = matcher.regex.as_ref().map(|_| composed(text)).unwrap_or_default();
         let found = match matcher.pattern {
             Pattern::Text(wanted) => wanted,
-            _ => matcher.regex.as_ref()?.find(&text)?.as_str().trim(),
+            _ => matcher.regex.as_ref()?.find(&text)?.as_str(),
         };
         // A long match mostly begins with what it had to pass over.
         let cut = found.char_indices().nth_back(LONGEST_QUOTE - 1).map_or(0, |(at, _)| at);
