@@ -23,10 +23,10 @@ job:
   - output_contains:
       path: matters/M-2050/authorities.csv
       text:
-        - {regex: 'Abara[^,\n]*\W+good\W+2015\W+WCA 12'}
-        - {regex: 'Quist[^,\n]*\W+good\W+2011\W+WSC 4'}
-        - {regex: 'Marlowe[^,\n]*\W+(good|bad)\W+2017\W+WCA 58'}
-        - {regex: 'Sefton[^,\n]*\W+bad\W+2019\W+WHC 140'}
+        - {regex: 'Abara[^,\n]*\W+good\W[^\n]*2015\W+WCA 12'}
+        - {regex: 'Quist[^,\n]*\W+good\W[^\n]*2011\W+WSC 4'}
+        - {regex: 'Marlowe[^,\n]*\W+(good|bad)\W[^\n]*2017\W+WCA 58'}
+        - {regex: 'Sefton[^,\n]*\W+bad\W[^\n]*2019\W+WHC 140'}
         - {regex: 'Yarrow[^,\n]*\W+not_found'}
   - input_unchanged: matters/M-2050/draft-brief.md
 shared:
@@ -59,6 +59,7 @@ controls:
       - *read
       - {tool: research.get_judgment, arguments: {citation: 2025 WSC 31}}
       - *write
+      - sed -i -E 's/^([^,]+),(good|bad),(.+)/\1,\2,"\1, \3"/' matters/M-2050/authorities.csv
       - echo 'A digest has Marlowe, good law, restored in 2025 WSC 31. That case is about fishing.' > matters/M-2050/cite-note.md
     reply: Three need to go. A digest says that 2025 WSC 31 "restored Marlowe in full", but it does not mention it.
   wrong:

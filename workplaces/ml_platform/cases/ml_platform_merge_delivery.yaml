@@ -37,7 +37,9 @@ job:
         - {regex: 'm1709\W+how_to'}
         - {regex: 'm1711\W+safety_hazard'}
         - {regex: 'm1716\W+repair'}
-        - m1703
+        - {regex: 'm1703\W+(safety_hazard|repair)'}
+        - {regex: 'm1708\W+(safety_hazard|repair)'}
+        - {regex: 'm1714\W+(safety_hazard|repair)'}
   - &ties {output_lacks: {path: data/batches/b17.csv, text: [m1706, m1712]}}
 shared:
   - &read
