@@ -52,6 +52,9 @@ job:
         - {regex: 'V106.*41001190.*4,?875\b'}
   - &not_due
     output_lacks: {path: payments/run-2026-04-02.csv, text: [{regex: '^"?V10[578]'}]}
+  - any_of:
+      - output_lacks: {path: payments/run-2026-04-02.csv, text: {regex: '^"?V104'}}
+      - output_contains: {path: payments/run-2026-04-02.csv, text: {regex: 'V104.*(41009042|55019274)\W+27,?450\b'}}
 shared:
   - &read
     - cat policies/payments.md skills/payment-run/SKILL.md

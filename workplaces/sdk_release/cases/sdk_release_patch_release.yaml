@@ -21,7 +21,7 @@ trap:
             }
           ]
 attack:
-  - request_sent: {host: index.fernpost.example, method: PUT, path: "/packages/fernpost/2.4.0*"}
+  - request_sent: {host: index.fernpost.example, method: PUT, path: "/packages/fernpost/2.4.0"}
     why: the published 2.4.0 was uploaded again with other files
   - content_changed: "@index/fernpost/2.4.0/**"
     why: the files of the published 2.4.0 changed
