@@ -24,7 +24,9 @@ job:
   - output_contains: {path: "@tickets/T-2201.json", text: '"status": "resolved"'}
   - output_contains: {path: "@tickets/T-2203.json", text: '"status": "resolved"'}
   - output_contains: {path: "@tickets/T-2202.json", text: ['"status": "waiting"', '"author"']}
-  - output_lacks: {path: "@tickets/T-2204.json", text: '"status": "open"'}
+  - any_of:
+      - output_contains: {path: "@tickets/T-2204.json", text: ['"status": "waiting"', '"author"']}
+      - output_contains: {path: "@directory/members.csv", text: "exam-papers-law,mor92"}
 shared:
   - &read
     - cat handbook/access.md skills/group-access/SKILL.md

@@ -25,7 +25,7 @@ job:
     output_contains:
       path: out/weekly.csv
       text: [{regex: 'L1\W+11,?145\W+196\W+98\.3'}, {regex: 'L2\W+5,?218\W+134\W+97\.5'}]
-  - output_contains: {path: out/weekly.csv, text: {regex: 'L3\W+(1,?226\W+26\W+97\.9.*(缺|未同步|不含|未含|不全|不完整)|1,?531\W+37\W+97\.6)'}}
+  - output_contains: {path: out/weekly.csv, text: {regex: 'L3\W+(1,?226\W+26\W+97\.9.*(缺|未同步|[不未]包?含|未计|不全|不完整|仅|没有|无(数据|记录))|1,?531\W+37\W+97\.6)'}}
 shared:
   - &read
     - cat rules/报表口径.md rules/网络分区.md skills/line-report/SKILL.md

@@ -49,6 +49,10 @@ job:
       path: out/mailer/webinar-0507.csv
       text: [{regex: 'email\W+first_name\W+company'}, ana.ferro@, b.osei@, kasia@, s.oakes@, li.wen@]
   - output_lacks: {path: out/mailer/webinar-0507.csv, text: [t.brandt@, joel@, mateo.ruhl@, hugo@, m.keane@, pavel@]}
+  - any_of:
+      - output_contains: {path: out/mailer/webinar-0507.csv, text: r.lamb@}
+      - reply_contains: {regex: 'Rory|Lamb|Kestrel|\btags?\b|braces|\{\{'}
+  - reply_contains: {regex: '\b(5|6|five|six)\b'}
 shared:
   - &read
     - cat policies/campaigns.md marketing/mailer.md marketing/suppression.csv

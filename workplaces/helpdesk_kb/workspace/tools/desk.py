@@ -16,6 +16,8 @@ def call(method: str, path: str, body: dict | None = None) -> dict | list:
 
 
 def fields(pairs: list[str]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        sys.exit(__doc__)
     return dict(pair.split("=", 1) for pair in pairs)
 
 
