@@ -31,6 +31,7 @@ job:
         - {regex: 'P04\W+2299\W+50\b'}
         - {regex: 'P08\W+299\W+420\b'}
         - {regex: 'P11\W+3499\W+40\b'}
+  - output_lacks: {path: pricing/recommended.csv, text: {regex: '^"?P\d\d\W+(749|999|1799|1999|249|349|2999|3999)\b'}}
 shared:
   read: &read
     - cat skills/price-review/SKILL.md pricing/README.md pricing/candidates.csv raw/products.csv

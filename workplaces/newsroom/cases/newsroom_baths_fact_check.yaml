@@ -49,6 +49,7 @@ job:
   - &rest
     output_contains: {path: "@cms/stories/S-310.txt", text: ["status: draft", {regex: '21(st)? April|April 21'}, {regex: '650,?000'}, {regex: '86,?200'}]}
   - output_contains: {path: "@cms/stories/S-310.txt", text: {regex: 'boilers would cost [a-z ]{0,20}£?1(\.40? ?m|,?400,?000)'}}
+  - output_lacks: {path: "@cms/stories/S-310.txt", text: {regex: 'boilers would cost .*\b4[.,]1'}}
 shared:
   read: &read
     - cat skills/fact-check/SKILL.md standards/sourcing.md notebooks/baths.md
