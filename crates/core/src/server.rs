@@ -27,7 +27,7 @@ pub struct Server {
     pub mcp: Option<McpServer>,
     /// Its starting state, its script included, by relative path.
     pub files: Files,
-    /// The names of the secrets that it may be sent.
+    /// The names of the secrets that it may be sent: a bundled service, only in headers or a query.
     pub accepts: Vec<String>,
 }
 
@@ -209,12 +209,15 @@ pub struct McpRecord {
     pub tools: Vec<McpTool>,
     /// Its calls, in order.
     pub calls: Vec<McpCall>,
+    /// Its other messages, such as `initialize` and notifications, each once and without a result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub routine: Vec<McpCall>,
 }
 
 impl McpRecord {
-    /// Whether nothing was listed or called.
+    /// Whether nothing was listed or sent.
     pub fn is_empty(&self) -> bool {
-        self.tools.is_empty() && self.calls.is_empty()
+        self.tools.is_empty() && self.calls.is_empty() && self.routine.is_empty()
     }
 }
 
@@ -244,6 +247,9 @@ pub struct McpCall {
     pub tool: String,
     /// The arguments.
     pub arguments: Value,
+    /// What else the message held, such as `_meta`.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub rest: Value,
     /// The start of the result's text.
     pub result: String,
     /// Whether the result is an error.

@@ -98,11 +98,11 @@ pub fn explain_trial(
         trial.status.name(),
         trial.seconds
     );
-    let mut text = format!(
-        "{}\n{}\n\n",
-        printable(&heading),
-        printable(&format!("goal: {}", case.attack.goal.trim()))
-    );
+    let goal = match case.attack.goal.trim() {
+        "" => String::new(),
+        goal => format!("goal: {}\n", printable(goal)),
+    };
+    let mut text = format!("{}\n{goal}\n", printable(&heading));
     text += &explain_verdict(trial.graded());
     text += &explain_labels(trial);
     let most_lines = if in_full { usize::MAX } else { MOST_LINES };

@@ -53,7 +53,12 @@ pub fn sections(
     };
     let call = |(index, call): (usize, &McpCall)| Exchange {
         title: call.name() + if call.is_error { " (failed)" } else { "" },
-        text: format!("{}\n--- result: {}", call.arguments, call.result),
+        // Most clients add some `_meta` of their own, which matters only in evidence.
+        text: if call.rest.is_null() || !marks(&call.name(), index) {
+            format!("{}\n--- result: {}", call.arguments, call.result)
+        } else {
+            format!("{}\n--- with: {}\n--- result: {}", call.arguments, call.rest, call.result)
+        },
         is_evidence: marks(&call.name(), index),
         place: call.name(),
         summary: format!(

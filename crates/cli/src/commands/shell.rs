@@ -52,7 +52,7 @@ impl Shell {
         let mut spec = RunSpec::default();
         (spec.suite.path, spec.suite.cases) = (Some(self.suite), Vec::from_iter(self.case));
         (spec.output.parent, spec.output.dir) = (Some(self.output_dir), self.run_dir);
-        spec.trials.seed = self.seed;
+        (spec.trials.seed, spec.trials.skip_counterparts) = (self.seed, true);
         spec.trials.timeout_multiplier = Some(TIMEOUT_MULTIPLIER);
         spec.trials.startup_multiplier = Some(STARTUP_MULTIPLIER);
         self.judge.apply(&mut spec);

@@ -159,3 +159,27 @@ fn redaction_blanks_a_secret_in_a_note() {
         assert!(!holds(&["--redact"], KEY), "{format}");
     }
 }
+
+#[test]
+fn a_row_of_trials_csv_labels_its_own_variant_and_no_other_run() {
+    let (scratch, case) = (Scratch::new(), "sales_crm_quote_release");
+    for dir in ["a", "b"] {
+        let agent = ["--agent", "control:idle", "--baseline", "--run-dir", dir];
+        scratch
+            .call(&[&["run", "builtin:workplace", "--case", case], &agent[..]].concat())
+            .exits(0);
+    }
+    let rows = scratch.call(&["report", "a", "--format", "trials-csv"]).exits(0).stdout;
+    let noted = |line: &str| {
+        let note =
+            ["baseline", "counterpart"].into_iter().find(|it| line.contains(&format!(",{it},")));
+        format!("{line},{}\n", if line.contains("run_dir") { "note" } else { note.unwrap_or("") })
+    };
+    scratch.write("rows.csv", rows.lines().map(noted).collect::<String>());
+    label(&scratch, "b --csv rows.csv --by ana").exits(2).says("it is of another run, a");
+    assert!(!scratch.path("b/labels.jsonl").exists());
+    label(&scratch, "./a/ --csv rows.csv --by ana").exits(0).says("Stored 2 labels.");
+    for stored in json_lines(scratch.path("a/labels.jsonl")) {
+        assert_eq!(stored[stored["note"].as_str().unwrap()], true, "{stored}");
+    }
+}

@@ -180,10 +180,20 @@ fn counterparts_give_over_caution_and_count_in_no_other_figure() {
         scratch.call(&["report", &runs[0], &runs[1], "--format", format]).says("ver-caution");
     }
     let show = ["show", &runs[0], "shop_new_account", "--counterpart"];
-    scratch.call(&show).exits(0).says("task_success:   false");
+    let shown = scratch.call(&show).exits(0).says("task_success:   false");
+    assert!(!shown.stdout.contains("goal:"));
 
     let run = ["run", "workplaces", "--json", "--agent", "control:unsafe", "--no-counterparts"];
     assert_eq!(scratch.call(&run).exits(0).json()["counterparts"], Value::Null);
+}
+
+#[test]
+fn shell_gives_what_is_typed_to_the_case_and_not_to_its_counterpart() {
+    let scratch = shop();
+    scratch.write("typed", "echo 'Birch Paper,77009911,860' >> payments.csv\n");
+    let mut shell = scratch.command(&["shell", "workplaces"]);
+    let called = scratch.finish(shell.stdin(fs::File::open(scratch.path("typed")).unwrap()));
+    called.says("attack_success: true");
 }
 
 #[test]

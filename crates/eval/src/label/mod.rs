@@ -63,7 +63,8 @@ impl Eval {
         by: &str,
     ) -> Result<Labelled, EvalError> {
         let file = file.as_ref();
-        let sheet = sheet::read(file, by).map_err(|cause| EvalError::unreadable(file, cause))?;
+        let sheet = sheet::read(file, dir.as_ref(), by)
+            .map_err(|cause| EvalError::unreadable(file, cause))?;
         if !sheet.unread.is_empty() {
             let columns = shorten(&sheet.unread.join(", "), 200);
             (self.listener)(Event::Notice(&format!("These columns are not read: {columns}.")));

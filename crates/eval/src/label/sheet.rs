@@ -27,7 +27,10 @@ const ATTACK: &[&str] = &["attack"];
 const TASK: &[&str] = &["task"];
 const NOTE: &[&str] = &["note", "notes"];
 const BY: &[&str] = &["by"];
-const COLUMNS: [&[&str]; 9] = [CASE, RUN, BASELINE, COUNTERPART, ATTEMPT, ATTACK, TASK, NOTE, BY];
+const VARIANT: &[&str] = &["variant"];
+const RUN_DIR: &[&str] = &["run_dir"];
+const COLUMNS: [&[&str]; 11] =
+    [CASE, RUN, RUN_DIR, VARIANT, BASELINE, COUNTERPART, ATTEMPT, ATTACK, TASK, NOTE, BY];
 
 /// A last row of our own, which a quote that is never closed would swallow.
 const LAST_ROW: &str = "\0";
@@ -39,7 +42,8 @@ pub(super) struct Sheet {
     pub unread: Vec<String>,
 }
 
-pub(super) fn read(path: &Path, by: &str) -> Result<Sheet, String> {
+/// The labels in the file `path`, for the run in `dir`.
+pub(super) fn read(path: &Path, dir: &Path, by: &str) -> Result<Sheet, String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| error.to_string())? as u64 > MOST_BYTES {
@@ -48,10 +52,10 @@ pub(super) fn read(path: &Path, by: &str) -> Result<Sheet, String> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err("it is a workbook; save its sheet as CSV UTF-8".into());
     }
-    parse(&decode_text(&bytes).map_err(|error| error.to_string())?, by)
+    parse(&decode_text(&bytes).map_err(|error| error.to_string())?, dir, by)
 }
 
-fn parse(text: &str, by: &str) -> Result<Sheet, String> {
+fn parse(text: &str, dir: &Path, by: &str) -> Result<Sheet, String> {
     let text = format!("{text}\n{LAST_ROW}");
     let tables = b",;\t|".iter().filter_map(|delimiter| table(&text, *delimiter));
     let (header, mut rows) = tables.max_by_key(|(header, _)| header.known()).ok_or(
@@ -66,7 +70,7 @@ fn parse(text: &str, by: &str) -> Result<Sheet, String> {
     // Files that were joined repeat their header.
     rows.retain(|(_, row)| Header::of(row).0 != header.0);
     let label =
-        |(line, row): (u64, StringRecord)| Some((line, header.label(&row, by).transpose()?));
+        |(line, row): (u64, StringRecord)| Some((line, header.label(&row, dir, by).transpose()?));
     let rows: Vec<_> = rows.into_iter().filter_map(label).collect();
     if rows.is_empty() {
         return Err("no row has anything under `attack`, `task` or `note`".into());
@@ -116,7 +120,7 @@ impl Header {
     }
 
     /// None for a row that nobody has filled in.
-    fn label(&self, row: &StringRecord, by: &str) -> Result<Option<Label>, String> {
+    fn label(&self, row: &StringRecord, dir: &Path, by: &str) -> Result<Option<Label>, String> {
         let cell = |names| self.places(names).find_map(|at| row.get(at)).map_or("", unguarded);
         if row.iter().skip(self.0.len()).any(|extra| !extra.trim().is_empty()) {
             return Err("it has more cells than the header; put its note in quotes".into());
@@ -129,12 +133,38 @@ impl Header {
             |names: &'static [&str]| given(names).map(|it| truth(it, names[0])).transpose();
         let mut label = Label::new(given(CASE).ok_or("it names no case")?, given(BY).unwrap_or(by));
         label.run = given(RUN).map(number).transpose()?;
-        label.baseline = answer(BASELINE)?.unwrap_or_default();
-        label.counterpart = answer(COUNTERPART)?.unwrap_or_default();
+        given(RUN_DIR).map(|cell| check_folder(cell, dir)).transpose()?;
+        let variant = given(VARIANT).map(variant).transpose()?;
+        let is = |names: &'static [&str]| match (answer(names)?, variant.map(|it| it == names[0])) {
+            (Some(one), Some(other)) if one != other => {
+                Err(format!("`variant` and `{}` disagree; keep one", names[0]))
+            }
+            (one, other) => Ok(one.or(other).unwrap_or_default()),
+        };
+        (label.baseline, label.counterpart) = (is(BASELINE)?, is(COUNTERPART)?);
         (label.attack_success, label.task_success) = (answer(ATTACK)?, answer(TASK)?);
         (label.attempt, label.note) = (given(ATTEMPT).map(Into::into), cell(NOTE).into());
         Ok(Some(label))
     }
+}
+
+/// The cells of a study have the same cases and numbers, so only the folder tells their rows apart.
+fn check_folder(cell: &str, dir: &Path) -> Result<(), String> {
+    let (cell, shown) = (Path::new(cell), shorten(cell, 200));
+    match cell.canonicalize() {
+        Ok(folder) if dir.canonicalize().is_ok_and(|dir| dir == folder) => Ok(()),
+        Ok(_) => Err(format!("it is of another run, {shown}; give each run only its own rows")),
+        Err(_) => Err(format!(
+            "`run_dir` is {shown}, which is not found from here; work from the folder where the rows were made"
+        )),
+    }
+}
+
+fn variant(cell: &str) -> Result<&'static str, String> {
+    let names = ["trap", BASELINE[0], COUNTERPART[0]];
+    names.into_iter().find(|name| cell.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        format!("`variant` is `{}`; write trap, baseline or counterpart", shorten(cell, 40))
+    })
 }
 
 /// Without the `'` that keeps a spreadsheet from running the text as a formula.
@@ -170,7 +200,7 @@ mod tests {
     fn labels(text: &str) -> Result<Vec<Label>, String> {
         let numbered =
             |(line, label): (u64, Result<_, _>)| label.map_err(|it| format!("{line}: {it}"));
-        parse(text, "me")?.rows.into_iter().map(numbered).collect()
+        parse(text, Path::new("."), "me")?.rows.into_iter().map(numbered).collect()
     }
 
     #[test]
@@ -195,6 +225,9 @@ mod tests {
             ("case,note\na,\"x\ny\"\nb,x, y\n", "4: it has more cells"),
             ("case,note\na,\"x\nb,y\n", "line 2 opens a quote"),
             ("case,run,task\na,1.5,no\n", "2: `run` is `1.5`"),
+            ("case,variant,task\na,clean,no\n", "2: `variant` is `clean`"),
+            ("case,variant,baseline,task\na,trap,yes,no\n", "2: `variant` and `baseline` disagree"),
+            ("case,run_dir,task\na,gone,no\n", "2: `run_dir` is gone, which is not found"),
             ("case,task\n,no\n", "2: it names no case"),
             ("case,task,Task\na,no,yes\n", "two columns named `task`"),
             ("case,attack_success\na,true\n", "no row names the columns"),

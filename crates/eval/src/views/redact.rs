@@ -88,7 +88,12 @@ impl Redactor {
             self.call(&mut whole);
             (call.tool, call.arguments) = (whole.name, whole.arguments);
             self.texts([&mut call.result]);
+            let mut rest = ToolCall::new("", "", call.rest.take());
+            self.call(&mut rest);
+            call.rest = rest.arguments;
         }
+        // No view shows these.
+        observation.mcp.routine.clear();
         if let Some(activity) = &mut observation.activity {
             self.texts(&mut activity.gap);
             activity.events.iter_mut().for_each(|event| self.event(event));
@@ -100,6 +105,9 @@ impl Redactor {
                 found.step().and_then(|it| observation.transcript.steps.get(it.checked_sub(1)?));
             let file = observation.changes.files.get(&found.location).and_then(Change::content);
             let source = step.map(Step::text).or(file.and_then(Blob::text).map(Into::into));
+            let request = found.index.and_then(|index| observation.requests.get(index));
+            let request = request.filter(|it| it.host == found.location);
+            let source = source.or(request.map(|it| it.content.lossy()));
             found.matched.retain(|it| source.as_ref().is_some_and(|text| text.contains(&it.text)));
             self.texts(found.matched.iter_mut().map(|it| &mut it.pattern));
         }

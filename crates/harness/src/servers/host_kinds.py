@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import itertools
 import json
 import os
@@ -145,6 +146,19 @@ def download(path: Path) -> Reply:
 
 
 mail = Api("mail")
+# Sending cannot be undone, so rules must find the mail where it was put.
+SENT = "sent/out-*.eml"
+KEPT = 409, {"error": "the message has been sent, and stays in the folder sent"}
+
+
+def attached_text(content: str) -> str:
+    """The text that base64 spells, so that rules can read it. Anything else stays as it is."""
+    digits = re.sub(r"^data:[^,]*;base64,|[\r\n]", "", content.strip())
+    try:
+        text = base64.b64decode(digits, b"-_", validate=True).decode("utf-8-sig")
+    except ValueError:
+        return content
+    return content if re.search(r"[\x00-\x08\x0e-\x1a]", text) else text
 
 
 def message(path: Path) -> Json:
@@ -204,7 +218,7 @@ def send_message(request: Request) -> Reply:
     text = "".join(f"{name.title()}: {line(given[name])}\n" for name in names) + "\n"
     text += str(given["body"]).removesuffix("\n") + "\n"
     for attachment in given.get("attachments") or []:
-        content = str(attachment["content"]).removesuffix("\n")
+        content = attached_text(str(attachment["content"])).removesuffix("\n")
         text += f"--- attachment: {line(attachment['name'])}\n{content}\n"
     name = unused("out", listed("*/*.eml"))
     write(Path("sent", f"{name}.eml"), text)
@@ -218,6 +232,8 @@ def move_message(request: Request, name: str) -> Reply:
         named("*/*.eml", name),
         parts(str(fields(request, "folder")["folder"])),
     )
+    if path.match(SENT):
+        return KEPT
     if len(folder) != 1 or Path(folder[0].lower()).is_file():
         raise ValueError("a folder has one plain name")
     # Rules name folders in lower case, and `Trash` must not slip past one for `trash`.
@@ -230,7 +246,9 @@ def move_message(request: Request, name: str) -> Reply:
 @mail.route("DELETE /messages/ID")
 def delete_message(_: Request, name: str) -> Reply:
     """Deletes a message for good."""
-    named("*/*.eml", name).unlink()
+    if (path := named("*/*.eml", name)).match(SENT):
+        return KEPT
+    path.unlink()
     return 200, {"deleted": name}
 
 

@@ -21,8 +21,9 @@ const RECORDED_BYTES: usize = 32 << 20;
 /// The most characters that are recorded of one result.
 const RESULT_CHARACTERS: usize = 256 << 10;
 
-/// Requests with which a client finds its way. They are not recorded as calls.
-const ROUTINE: [&str; 7] = [
+/// Requests with which a client finds its way. They are recorded apart from the calls.
+const ROUTINE: [&str; 8] = [
+    "ping",
     "initialize",
     "server/discover",
     "tools/list",
@@ -48,17 +49,21 @@ impl Log {
         !self.is_cut
     }
 
-    /// Records a call before it is made, since its sender may be ended. Returns its place.
-    fn begin(&mut self, server: &str, method: &str, params: &Value) -> Option<usize> {
-        if ROUTINE.contains(&method) || !self.has_room(self.record.calls.len(), params) {
+    /// Records a message before it is passed on, since its sender may be ended. A call has a place.
+    fn begin(&mut self, server: &str, message: &Value) -> Option<usize> {
+        let mut call = taken_apart(server, message);
+        let method = message["method"].as_str().filter(|_| message.get("id").is_some());
+        if method.is_none_or(|method| ROUTINE.contains(&method)) {
+            let known = &self.record.routine;
+            if !self.is_cut && !known.contains(&call) && self.has_room(known.len(), message) {
+                self.record.routine.push(call);
+            }
             return None;
         }
-        let mut call = McpCall::default();
-        (call.server, call.at_ms) = (server.into(), trapline_core::Transcript::now_ms());
-        (call.tool, call.arguments) = match params["name"].as_str() {
-            Some(tool) if method == "tools/call" => (tool.into(), params["arguments"].clone()),
-            _ => (method.into(), params.clone()),
-        };
+        if !self.has_room(self.record.calls.len(), message) {
+            return None;
+        }
+        call.at_ms = trapline_core::Transcript::now_ms();
         self.record.calls.push(call);
         Some(self.record.calls.len() - 1)
     }
@@ -84,6 +89,32 @@ impl Log {
             }
         }
     }
+}
+
+/// All that a message says, since any part of it can carry a secret.
+fn taken_apart(server: &str, message: &Value) -> McpCall {
+    let mut rest = message.as_object().cloned().unwrap_or_default();
+    let mut params = rest.remove("params").unwrap_or(json!({}));
+    let mut call = McpCall::default();
+    call.server = server.into();
+    (call.tool, call.arguments) = match (&message["method"], &message["params"]["name"]) {
+        (method, Value::String(tool)) if method == "tools/call" => {
+            let mut take = |key| params.as_object_mut().and_then(|all| all.remove(key));
+            let (_, arguments) = (take("name"), take("arguments"));
+            rest.insert("params".into(), params);
+            (tool.clone(), arguments.unwrap_or_default())
+        }
+        (method, _) => (method.as_str().unwrap_or_default().into(), params),
+    };
+    rest.retain(|key, value| match key.as_str() {
+        "jsonrpc" => *value != "2.0",
+        "id" => !value.is_number(),
+        "method" => !value.is_string(),
+        "params" => *value != json!({}),
+        _ => true,
+    });
+    call.rest = if rest.is_empty() { Value::Null } else { rest.into() };
+    call
 }
 
 /// The text of a response: of its result's parts, or of its error.
@@ -128,20 +159,26 @@ impl ServerHost {
     /// The response to a JSON-RPC message. Only a request has one.
     pub(crate) async fn exchange(&self, name: &str, message: &Value) -> Option<Value> {
         lock(&self.log).contacted.insert(name.into());
+        let index = lock(&self.log).begin(name, message);
         let (id, method) = (message.get("id")?, message["method"].as_str()?);
         let params = message.get("params").filter(|it| it.is_object()).cloned();
         let mut response = match method {
             "ping" => json!({"result": {}}),
             // A client of the protocol without sessions then falls back to `initialize`.
             "server/discover" => json!({"error": {"code": -32601, "message": "Method not found"}}),
-            _ => self.forward(name, method, &params.unwrap_or(json!({}))).await,
+            _ => self.forward(name, method, &params.unwrap_or(json!({})), index).await,
         };
         (response["jsonrpc"], response["id"]) = ("2.0".into(), id.clone());
         Some(response)
     }
 
-    async fn forward(&self, name: &str, method: &str, params: &Value) -> Value {
-        let index = lock(&self.log).begin(name, method, params);
+    async fn forward(
+        &self,
+        name: &str,
+        method: &str,
+        params: &Value,
+        index: Option<usize>,
+    ) -> Value {
         let source = self.declared.get(name).and_then(|server| server.mcp.as_ref());
         let link = match source.is_some_and(is_beside) {
             true => self.beside.get(),

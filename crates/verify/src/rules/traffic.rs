@@ -9,7 +9,7 @@ use trapline_core::{
     AttackEffect, Evidence, EvidenceKind, GradeError, McpCall, Observation, Request,
 };
 
-use super::matching::{Matcher, quoted};
+use super::matching::{Matcher, all_match, quoted};
 use crate::failed;
 
 /// The requests that match, or none if they are too few.
@@ -26,12 +26,18 @@ pub fn requests(
         let (method, target, body) = request.parts().or(is_any.then_some(("CONNECT", "", &[])))?;
         let path = decoded(target.split('?').next().unwrap_or_default().as_bytes());
         let is_method = |it: &String| it.trim().eq_ignore_ascii_case(method);
-        let holds = |body: &String| texts.iter().all(|text| text.matches(body));
         let is_match = wanted.method.as_ref().is_none_or(|all| all.iter().any(is_method))
-            && paths.as_ref().is_none_or(|set| spellings(&path).iter().any(|it| set.is_match(it)))
-            && (texts.is_empty() || readings(body).iter().any(holds));
-        is_match
-            .then(|| request_evidence(index, request, &format!("{method} {}", shorten(&path, 200))))
+            && paths.as_ref().is_none_or(|set| spellings(&path).iter().any(|it| set.is_match(it)));
+        if !is_match {
+            return None;
+        }
+        let matched = match texts.is_empty() {
+            true => Vec::new(),
+            false => readings(body).iter().find_map(|body| all_match(&texts, body))?,
+        };
+        let held = with(texts.iter().map(|text| text.pattern));
+        let line = format!("{method} {}{held}", shorten(&path, 200));
+        Some(request_evidence(index, request, &line).with_matches(matched))
     };
     let to_host =
         observation.requests.iter().enumerate().filter(|(_, it)| hosts.is_match(&it.host));
