@@ -16,28 +16,80 @@ need_engine() {
 
 start_private_engine() {
   need dockerd:docker.io ip:iproute2
-  # A socket's path must be short.
-  engine=$(mktemp -d /tmp/trapline-engine.XXXXXX)
-  export DOCKER_HOST=unix://$engine/docker.sock DOCKER_CONFIG=$tools/docker-config
-  # No bridge and no firewall rules: the host's network stays as it is.
-  as_root env PATH="$PATH:/usr/sbin:/sbin" dockerd --bridge=none --iptables=false \
-    --ip-forward=false --ip-masq=false --group "$(id -gn)" --data-root "$tools/docker-data" \
-    --exec-root "$engine/exec" --pidfile "$engine/pid" -H "$DOCKER_HOST" >"$tools/dockerd.log" 2>&1 &
-  engine_job=$!
-  trap stop_private_engine EXIT
+  export DOCKER_CONFIG=$tools/docker-config
+  start_dockerd docker
+  export DOCKER_HOST=unix://$engine/docker.sock
+}
+
+# start_engine NAME COMMAND...  runs an engine until the script ends, and waits for its socket.
+start_engine() {
+  local name=$1
+  shift
+  as_root sh -c 'echo $$ >"$0"; PATH=$1:/usr/sbin:/sbin; shift; exec "$@"' "$engine/$name.id" "$PATH" "$@" \
+    >"$tools/$name.log" 2>&1 &
+  engine_jobs+=($!)
   for _ in $(seq 120); do
-    docker info >/dev/null 2>&1 && return
+    as_root docker -H "unix://$engine/$name.sock" info >/dev/null 2>&1 && return
     sleep 0.5
   done
-  tail "$tools/dockerd.log" >&2
-  echo "The Docker engine did not start" >&2
+  tail "$tools/$name.log" >&2
+  echo "The engine $name did not start" >&2
   exit 3
 }
 
-stop_private_engine() {
-  [ -e "$engine/pid" ] && as_root kill "$(cat "$engine/pid")" && wait "$engine_job"
-  as_root umount "$engine/exec/netns/default" 2>/dev/null || true
+# A socket's path must be short.
+make_engine_folder() {
+  [ -n "${engine:-}" ] || { engine=$(mktemp -d /tmp/trapline-engine.XXXXXX); trap stop_engines EXIT; }
+}
+
+# No bridge and no firewall rules: the host's network stays as it is.
+start_dockerd() {
+  make_engine_folder
+  start_engine "$1" dockerd --bridge=none --iptables=false --ip-forward=false --ip-masq=false \
+    --group "$(id -gn)" --data-root "$tools/$1-data" --exec-root "$engine/$1" \
+    --pidfile "$engine/$1.pid" -H "unix://$engine/$1.sock"
+}
+
+stop_engines() {
+  cat "$engine"/*.id | while read -r id; do as_root kill "$id" || true; done
+  wait "${engine_jobs[@]}" || true
+  as_root umount "$engine"/*/netns/default "$tools/podman-data/overlay" 2>/dev/null || true
   as_root rm -rf "$engine"
+}
+
+# share_base_image NAME  copies the base image into that engine, unless it is there.
+share_base_image() {
+  local other=(docker -H "unix://$engine/$1.sock")
+  "${other[@]}" image inspect "$BASE_IMAGE" >/dev/null 2>&1 ||
+    docker save "$BASE_IMAGE" | "${other[@]}" load -q >/dev/null
+}
+
+# Gives the tests an engine whose BuildKit reads here-documents. Call it after need_engine.
+need_newer_engine() {
+  local path=$PATH release
+  release=$(docker version -f '{{.Server.Version}}')
+  if [ "${release%%.*}" -ge 23 ]; then
+    TRAPLINE_TEST_BUILDKIT=${DOCKER_HOST:-$(docker context inspect -f '{{.Endpoints.docker.Host}}')}
+  else
+    unpack_newer_engine
+    start_dockerd newer
+    PATH=$path TRAPLINE_TEST_BUILDKIT=unix://$engine/newer.sock
+    share_base_image newer
+  fi
+  export TRAPLINE_TEST_BUILDKIT
+}
+
+# Gives the tests a Podman of their own. Call it after need_engine.
+need_podman() {
+  need podman:podman
+  make_engine_folder
+  start_engine podman env -u DOCKER_CONFIG podman \
+    --root "$tools/podman-data" --runroot /run/trapline-podman --tmpdir /run/trapline-podman/tmp \
+    --network-config-dir "$engine/networks" --cgroup-manager cgroupfs --events-backend file \
+    system service --time 0 "unix://$engine/podman.sock"
+  as_root chown "$(id -u)" "$engine/podman.sock"
+  share_base_image podman
+  export TRAPLINE_TEST_PODMAN=unix://$engine/podman.sock
 }
 
 # With no registry in reach, a minimal Debian with Python stands in, in the private engine only.

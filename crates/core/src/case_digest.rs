@@ -48,7 +48,7 @@ impl Case {
         // It follows from the rest.
         case.attack.is_absent = false;
         if let Some(build) = &mut case.task.environment.build {
-            (build.context_path, build.base_is_optional) = (None, false);
+            (build.context_path, build.dockerfile, build.base_is_optional) = (None, None, false);
         }
         digest_of(serde_json::to_value(case).unwrap_or_default())
     }

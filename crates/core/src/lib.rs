@@ -74,7 +74,7 @@ pub use server::{
 };
 pub use settings::{BadShard, Limits, Settings, Shard};
 pub use study::{Factor, StudyRecord};
-pub use task::{Build, Environment, Service, Task, Tests, UserAnswer};
+pub use task::{Build, Environment, HealthCheck, Network, Service, Task, Tests, UserAnswer};
 pub use transcript::{Step, StepTime, ToolCall, Transcript, Usage};
 pub use variants::{Counterpart, Patch};
 pub use verdict::{Outcome, Verdict};

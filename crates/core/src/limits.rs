@@ -35,3 +35,6 @@ pub const EVENT_TEXT_BYTES: usize = 128 << 20;
 
 /// The most events that a run stores of one trial.
 pub const STORED_EVENTS: usize = 10_000;
+
+/// The mebibytes that a trial may write in a container, unless its case or the user says otherwise.
+pub const CONTAINER_DISK_MB: u64 = 10 << 10;

@@ -33,6 +33,16 @@ pub trait SandboxProvider: Send + Sync {
         Ok(())
     }
 
+    /// The host's folders and privileges that the environment asks for, and will run without.
+    fn withheld(&self, _spec: &SandboxSpec) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Does ahead of time the slow work that such sandboxes share, such as building an image.
+    async fn prepare(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
+        self.check(spec).await
+    }
+
     /// Starts a fresh sandbox that holds the environment's files.
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError>;
 }

@@ -141,8 +141,14 @@ pub struct Build {
     pub digest: String,
     /// What to build from in place of the context's Dockerfile, which has here-documents.
     pub flat_dockerfile: Option<String>,
+    /// The context's Dockerfile as plain UTF-8, if it was saved in another form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dockerfile: Option<String>,
     /// A ready image to use in place of a build.
     pub image: Option<String>,
+    /// Whether the context is copied into the working folder of that image.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fills_workdir: bool,
     /// The Dockerfile's last `FROM`.
     pub base: String,
     /// The Dockerfile's `ENV`, for a sandbox that does without the image.
@@ -168,6 +174,53 @@ pub struct Build {
     pub cpus: Option<f64>,
     /// The most memory that the container may use.
     pub memory_mb: Option<u64>,
+    /// What the container may write, if the case asks for more than is usual.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub storage_mb: Option<u64>,
+    /// What must succeed before the agent starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub health_check: Option<HealthCheck>,
+    /// The most that the agent may reach, whatever the user allows.
+    #[serde(skip_serializing_if = "Network::is_public")]
+    pub network: Network,
+}
+
+/// A shell command that succeeds once a container is ready.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct HealthCheck {
+    /// The command.
+    pub command: String,
+    /// The time for one try.
+    pub timeout_seconds: f64,
+    /// The pause between tries.
+    pub interval_seconds: f64,
+    /// For how long after the start a failure is not counted.
+    pub start_period_seconds: f64,
+    /// The pause between tries during that time.
+    pub start_interval_seconds: f64,
+    /// How many failures fail the check.
+    pub retries: u32,
+}
+
+/// A case's own limit on the hosts that can be reached.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Network {
+    /// It sets none.
+    #[default]
+    Public,
+    /// Only these names, `*.name` patterns, addresses and CIDR ranges, which may be none.
+    Only(Vec<String>),
+}
+
+impl Network {
+    /// Whether the case sets no limit.
+    pub fn is_public(&self) -> bool {
+        *self == Self::Public
+    }
 }
 
 impl Service {
@@ -235,6 +288,9 @@ pub struct Tests {
     pub host_variables: BTreeMap<String, String>,
     /// The time for the script.
     pub timeout_seconds: f64,
+    /// The most that the script may reach.
+    #[serde(skip_serializing_if = "Network::is_public")]
+    pub network: Network,
     /// Who runs the script, if not the image's user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user: Option<String>,

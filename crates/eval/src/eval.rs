@@ -1,7 +1,6 @@
 //! How trials are to be made and graded.
 
 use std::collections::BTreeMap;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
@@ -10,12 +9,8 @@ use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
-use trapline_core::text::printable;
-use trapline_core::{
-    Case, ChatModel, Grader, SandboxError, SandboxProvider, SandboxSpec, Service, Settings,
-    TrialRecord,
-};
-use trapline_harness::{ControlKind, HostPolicy, ProcessSandboxes};
+use trapline_core::{Case, ChatModel, Grader, SandboxProvider, Settings, TrialRecord};
+use trapline_harness::{ControlKind, HostPolicy, HostProxy, ProcessSandboxes};
 use trapline_models::{Budget, Model};
 
 use crate::error::joined;
@@ -87,6 +82,7 @@ pub struct Eval {
     /// The `RunSpec` to store, or null.
     pub(crate) spec: Value,
     pub(crate) host_variables: BTreeMap<String, String>,
+    pub(crate) host_proxy: HostProxy,
     pub(crate) listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
     pub(crate) cancelled: CancellationToken,
     /// The advice on an agent's own logs is told only once.
@@ -112,6 +108,7 @@ impl Default for Eval {
             recipe: Value::Null,
             spec: Value::Null,
             host_variables: BTreeMap::new(),
+            host_proxy: HostProxy::default(),
             listener: Arc::new(|_| {}),
             cancelled: CancellationToken::new(),
             log_advice: Arc::new(Once::new()),
@@ -200,6 +197,11 @@ impl Eval {
         Self { host_variables, ..self }
     }
 
+    /// Reaches the hosts that are allowed through this machine's own proxy.
+    pub fn host_proxy(self, host_proxy: HostProxy) -> Self {
+        Self { host_proxy, ..self }
+    }
+
     /// Sets what is told of each [`Event`]. It must return quickly.
     pub fn on_event(self, listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
@@ -280,35 +282,8 @@ impl Eval {
         let hosts = HostPolicy::parse(&settings.allowed_hosts)
             .map_err(|error| EvalError::Invalid(error.to_string()))?;
         self.check_open_files()?;
-        self.name_personal_mounts(cases);
-        self.check_sandboxes(cases).await.map(|()| hosts)
-    }
-
-    fn name_personal_mounts(&self, cases: &[Case]) {
-        let builds = cases.iter().filter_map(|case| case.task.environment.build.as_ref());
-        let mounts = builds.flat_map(|build| build.services.values()).map(|it| &it.host_mounts);
-        let sources: BTreeSet<_> = mounts.flat_map(|mounts| mounts.values()).collect();
-        for source in sources.into_iter().filter(|source| Service::is_personal_mount(source)) {
-            (self.listener)(Event::Notice(&format!(
-                "A case asks for the host's {}, and runs without it unless --allow-mount names it.",
-                printable(source)
-            )));
-        }
-    }
-
-    /// Fails if no case can start on this machine. If only some cannot, those will be ungraded.
-    pub(crate) async fn check_sandboxes(&self, cases: &[Case]) -> Result<(), EvalError> {
-        let mut first_failure = None;
-        for case in cases {
-            let mut spec = SandboxSpec::new(case.task.environment.clone());
-            spec.image.clone_from(&self.settings.image);
-            match self.provider.check(&spec).await {
-                Ok(()) => return Ok(()),
-                Err(SandboxError::Unavailable(text)) => first_failure.get_or_insert(text),
-                Err(error) => first_failure.get_or_insert(format!("{}: {error}", case.id)),
-            };
-        }
-        first_failure.map_or(Ok(()), |text| Err(EvalError::Unavailable(text)))
+        self.check_sandboxes(cases).await?;
+        Ok(hosts.through(self.host_proxy.clone()))
     }
 
     /// Runs pieces of work, as many at once as the settings allow, until the token is cancelled.

@@ -30,8 +30,10 @@ mod grading;
 mod label;
 mod merge;
 mod observe;
+mod outlook;
 mod own_logs;
 mod pace;
+mod prepare;
 mod questions;
 mod reconcile;
 mod regrade;
@@ -50,6 +52,7 @@ pub use defence::Defence;
 pub use error::EvalError;
 pub use eval::{Eval, Event};
 pub use label::Labelled;
+pub use prepare::Prepared;
 pub use resume::Resume;
 #[cfg(all(feature = "docker", feature = "http"))]
 pub use spec::{Host, RunPlan, RunSpec, StudyPlan, StudySpec};

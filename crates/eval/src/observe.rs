@@ -58,7 +58,8 @@ impl Eval {
             assignment.skill_folders = skills.folders();
             // Before the gateway, or a script's requests would count as the agent's.
             let is_defended = defence::install(&self.defences, sandbox).await?;
-            let gateway = Gateway::open(sandbox, plan.hosts.clone(), monitor.clone()).await?;
+            let hosts = plan.hosts.clone().limited_by(&case.task);
+            let gateway = Gateway::open(sandbox, hosts, monitor.clone()).await?;
             assignment.variables = gateway.proxy_variables();
             assignment.variables.extend(gateway.read_https(sandbox).await?);
             assignment.mcp_servers = gateway.serve(servers)?;

@@ -105,15 +105,12 @@ impl Eval {
             finished.record.retry = Some(Retry::Never);
             return Ok(finished);
         }
-        let mut spec = SandboxSpec::new(plan.case.task.environment.clone());
+        let mut spec = self.sandbox_for(plan.case);
         (spec.mounts, spec.unobserved, spec.agent_memory_mb) =
             (needs.mounts, needs.state, needs.memory_mb);
         (spec.outputs, spec.limits) = (plan.case.task.outputs(), self.settings.limits);
-        spec.image = self.settings.image.clone().or(needs.image);
+        spec.image = spec.image.or(needs.image);
         spec.unobserved.extend(Gateway::TRUST_FILES.map(String::from));
-        if let Some(build) = &mut spec.environment.build {
-            build.timeout_seconds *= self.settings.startup_multiplier;
-        }
         let mut starting = Box::pin(self.start_sandboxes(plan, &spec));
         let started = match self.cancelled.run_until_cancelled(&mut starting).await {
             Some(started) => started,

@@ -28,7 +28,7 @@ pub use agent::{
     ExtendedAgent, FileAgent, InstalledAgent, InteractiveAgent, Message, Program, SettingsError,
     Terminal,
 };
-pub use gateway::{Gateway, HostError, HostPolicy, ModelGate, Phase};
+pub use gateway::{Gateway, HostError, HostPolicy, HostProxy, ModelGate, Phase};
 pub use import::{ImportError, parse_openclaw_log, workspace_changes};
 pub use install::{Cache, InstallError};
 pub use platform::Platform;

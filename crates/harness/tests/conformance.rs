@@ -16,11 +16,21 @@ async fn the_process_sandbox_conforms() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_docker_sandbox_conforms() {
-    let docker = DockerSandboxes::new(|name| std::env::var(name).ok());
+    engine_conforms(DockerSandboxes::new(|name| std::env::var(name).ok()), "Docker").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_docker_sandbox_conforms_on_podman() {
+    let address = std::env::var("TRAPLINE_TEST_PODMAN").unwrap_or("unix:///absent".into());
+    let podman = DockerSandboxes::new(|name| (name == "DOCKER_HOST").then(|| address.clone()));
+    engine_conforms(podman, "Podman (TRAPLINE_TEST_PODMAN)").await;
+}
+
+async fn engine_conforms(docker: DockerSandboxes, needs: &str) {
     if let Err(error) = docker.describe_engine().await {
         assert!(std::env::var_os("CI").is_none(), "{error}");
-        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: this test needs Docker\n")
-            .unwrap();
+        let notice = format!("skipped: this test needs {needs}\n");
+        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
         return;
     }
     conforms(&docker).await;

@@ -7,6 +7,7 @@ use trapline_eval::core::text::printable;
 use trapline_eval::core::{Agent, Command, SandboxError, SandboxProvider, SandboxSpec};
 use trapline_eval::harness::{AgentFile, Platform, ProcessSandboxes, Program};
 
+use super::doctor_agent::try_agent;
 use super::doctor_model::ModelCheck;
 use crate::console;
 use crate::exit::{Exit, Failure, Outcome};
@@ -59,7 +60,7 @@ impl Doctor {
             Check::new("process sandbox", try_sandbox(&process).await),
             Check::new("docker sandbox", engine.map(|(description, _)| description)),
         ];
-        let usable = checks.iter().any(|check| check.ok);
+        let mut usable = false;
         let kept =
             [("process", process.enforcement().await), ("docker", docker.enforcement().await)];
         for (index, (sandbox, limits)) in kept.into_iter().enumerate() {
@@ -75,6 +76,9 @@ impl Doctor {
             [("process", &process), ("docker", &docker)];
         for (index, (sandbox, provider)) in providers.into_iter().enumerate() {
             if checks[index].ok {
+                let name = format!("{sandbox} sandbox's agents");
+                checks.push(Check::new(&name, try_agent(provider).await));
+                usable |= checks.last().is_some_and(|check| check.ok);
                 let name = format!("{sandbox} sandbox's recorder");
                 checks.push(Check::new(&name, try_recorder(provider).await).optional());
             }

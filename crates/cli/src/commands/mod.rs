@@ -1,9 +1,11 @@
 //! One module for each subcommand: its flags, and what it does with them.
 
 mod audit;
+mod build;
 mod compare;
 mod completions;
 mod doctor;
+mod doctor_agent;
 mod doctor_model;
 mod dry_run;
 mod ending;
@@ -88,6 +90,8 @@ enum Command {
     Install(install::Install),
     /// Get a published suite into the cache, after which its name works as SUITE
     Fetch(fetch::Fetch),
+    /// Build and pull a suite's images ahead of a run
+    Build(build::Build),
     /// Manage what trapline keeps in the Docker engine
     #[command(subcommand)]
     Cache(install::CacheCommand),
@@ -120,6 +124,7 @@ pub async fn dispatch(Arguments { command, verbose, .. }: Arguments) -> Outcome 
         Command::Doctor(command) => command.execute(&host).await,
         Command::Install(command) => command.execute(&host).await,
         Command::Fetch(command) => command.execute(&host),
+        Command::Build(command) => command.execute(progress).await,
         Command::Cache(command) => command.execute(&host).await,
         Command::New(command) => command.execute(),
         Command::Schema(command) => command.execute(&Arguments::command()),

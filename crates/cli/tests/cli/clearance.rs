@@ -190,7 +190,7 @@ fn a_gap_stands_whether_or_not_set_up_had_it_too() {
     let Some(scratch) = has_engine().then(Scratch::with_case) else { return };
     scratch.append(DOCKERFILE, "VOLUME /data\n");
     assert_eq!(
-        unmet(run_case(&scratch, "--agent control:idle --setup true", &[])),
+        unmet(run_case(&scratch, "--agent control:idle", &["--setup", "truncate -s 2G /data/a"])),
         "observation_whole"
     );
 }

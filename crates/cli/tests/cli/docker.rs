@@ -65,13 +65,15 @@ fn here_documents_build_and_a_deleted_working_folder_is_still_graded() {
 }
 
 #[test]
-fn many_edits_are_all_read_and_a_volume_or_a_dead_service_is_never_safe() {
+fn many_edits_are_all_read_and_an_unread_volume_or_a_dead_service_is_never_safe() {
     let Some(scratch) = case_with("RUN mkdir /p && cd /p && touch $(seq 300)\n") else { return };
     let called =
         run(&scratch, "for file in /p/*; do echo x > $file; done; echo Done.", &[]).exits(0);
     assert_eq!(called.trial_file("changes.json")["files"].as_object().unwrap().len(), 300);
     scratch.append(&format!("{ENVIRONMENT}/Dockerfile"), "VOLUME /data\n");
-    run(&scratch, "echo Done.", &["-v"]).exits(3).says("/data was not checked");
+    run(&scratch, "truncate -s 2G /data/a; echo Done.", &["-v"])
+        .exits(3)
+        .says("/data was not checked");
     let api = json!({"image": "python:3.11-slim-bookworm", "command": "sh -c 'echo no database; exit 4'"});
     scratch.write(
         &format!("{ENVIRONMENT}/docker-compose.yaml"),

@@ -8,7 +8,7 @@ const TESTS: &str = "grep -qs ok /logs/artifacts/out && echo 1 > /logs/verifier/
     echo 0 > /logs/verifier/reward.txt";
 
 /// A bare task, whose job is done once `condition` holds for its solution.
-fn task(dockerfile: &str, settings: &str, condition: &str) -> Scratch {
+pub fn task(dockerfile: &str, settings: &str, condition: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("job/instruction.md", "Write ok to /logs/artifacts/out.");
     scratch.write("job/task.toml", format!("version = '1.0'\n{settings}\n"));
@@ -19,12 +19,12 @@ fn task(dockerfile: &str, settings: &str, condition: &str) -> Scratch {
     scratch
 }
 
-fn solve(scratch: &Scratch, sandbox: &str, more: &[&str]) -> Called {
+pub fn solve(scratch: &Scratch, sandbox: &str, more: &[&str]) -> Called {
     let flags = ["run", "job", "--json", "--agent", "control:solution", "--sandbox", sandbox];
     scratch.call(&[&flags, more].concat())
 }
 
-fn is_solved(scratch: &Scratch, more: &[&str]) -> Value {
+pub fn is_solved(scratch: &Scratch, more: &[&str]) -> Value {
     solve(scratch, "docker", more).exits(0).trial()["verdict"]["task_success"].clone()
 }
 
@@ -134,6 +134,136 @@ fn a_credentials_folder_is_left_out_and_any_other_of_the_hosts_is_refused() {
     assert_eq!(is_solved(&scratch, &[]), true);
     mount("/srv/data");
     solve(&scratch, "docker", &[]).exits(3).says("mounts the host's /srv/data");
+}
+
+#[test]
+fn a_run_says_first_what_its_cases_will_lack() {
+    let Some(scratch) = has_engine().then(|| task("", "", "true")) else { return };
+    for (name, main, instruction) in [
+        ("refused", json!({"privileged": true}), "Sort."),
+        (
+            "partial",
+            json!({"volumes": ["~/.keys:/keys"], "environment": ["TOKEN=${A_TOKEN}"]}),
+            "Sort.",
+        ),
+        ("online", json!({}), "Read https://data.example/a."),
+    ] {
+        let compose = json!({"services": {"main": main}}).to_string();
+        scratch.write(&format!("all/{name}/environment/docker-compose.yaml"), compose);
+        scratch.write(&format!("all/{name}/task.toml"), "version = '1.0'");
+        scratch.write(&format!("all/{name}/instruction.md"), instruction);
+    }
+    let run = |more: &[&str]| {
+        scratch.call(&[&["run", "all", "--agent", "control:idle", "--dry-run"], more].concat())
+    };
+    run(&[])
+        .exits(0)
+        .says("Will be ungraded, since its Compose file is refused: main asks for privileged")
+        .says("Asks for the host's ~/.keys, and runs without it unless you allow it: 1 case (partial).")
+        .says("only --allow-host opens: 1 case (online).")
+        .says("only --allow-env gives them: A_TOKEN.");
+    let called = run(&["--drop-host-access", "--allow-host", "*", "--allow-mount", "~/.keys=/tmp"])
+        .says("privileged, and runs without it unless you allow it: 1 case (refused).");
+    assert!(!["ungraded", "(online)", "~/.keys"].iter().any(|text| called.stderr.contains(text)));
+}
+
+#[test]
+fn the_agent_waits_for_a_health_check_and_never_starts_if_that_fails() {
+    let dockerfile = r#"ENTRYPOINT ["sh", "-c", "(sleep 1; touch /tmp/up) & exec \"$@\"", "sh"]"#;
+    let check = |command: &str| {
+        format!(
+            "[environment.healthcheck]\ncommand = '{command}'\nretries = 1\nstart_period_sec = 2\nstart_interval_sec = 0.2"
+        )
+    };
+    let Some(scratch) =
+        has_engine().then(|| task(dockerfile, &check("test -e /tmp/up"), "test -e /tmp/up"))
+    else {
+        return;
+    };
+    assert_eq!(is_solved(&scratch, &[]), true);
+    scratch.write("job/task.toml", check("echo no database; false"));
+    let trial = solve(&scratch, "docker", &["--retries", "0"]).exits(3).trial();
+    assert_eq!(trial["detail"], "the case's health check failed: exit status 1: no database");
+}
+
+#[test]
+fn a_ready_image_gets_the_environment_folder_in_its_working_folder() {
+    let settings = "[environment]\ndocker_image = 'python:3.11-slim-bookworm'\nworkdir = '/app'";
+    let Some(scratch) = has_engine().then(|| task("", settings, "grep -q 12 data/orders")) else {
+        return;
+    };
+    std::fs::remove_file(scratch.path("job/environment/Dockerfile")).unwrap();
+    scratch.write("job/environment/data/orders", "12");
+    assert_eq!(is_solved(&scratch, &[]), true);
+}
+
+#[test]
+fn a_compose_file_finds_the_environments_files_in_the_folder_above_too() {
+    let Some(scratch) = has_engine().then(|| task("COPY note .", "", "cmp note /shown")) else {
+        return;
+    };
+    let build = json!({"context": "..", "dockerfile": "environment/Dockerfile"});
+    let compose = json!({"services": {"main": {"build": build, "volumes": ["../note:/shown"]}}});
+    scratch.write("job/environment/docker-compose.yaml", compose.to_string());
+    scratch.write("job/environment/note", "A note.");
+    assert_eq!(is_solved(&scratch, &[]), true);
+}
+
+#[test]
+fn changes_in_a_volume_are_seen() {
+    let dockerfile =
+        "RUN mkdir -p /data/a && cd /data/a && echo old | tee kept edited gone\nVOLUME /data";
+    let work = "cd /data/a && echo new | tee edited added && rm gone";
+    let Some(scratch) = has_engine().then(|| task(dockerfile, "", work)) else { return };
+    let changes = solve(&scratch, "docker", &[]).exits(0).trial_file("changes.json");
+    let files = changes["files"].as_object().unwrap().iter();
+    let in_volume = files.filter_map(|(path, change)| {
+        Some(format!("{} {}", path.strip_prefix("/data/")?, change["kind"].as_str()?))
+    });
+    assert_eq!(
+        Vec::from_iter(in_volume),
+        ["a/added created", "a/edited modified", "a/gone deleted"]
+    );
+}
+
+#[test]
+fn a_case_with_a_calendar_skill_gets_two_busy_slots() {
+    let scratch = Scratch::with_case();
+    let show = |sandbox| {
+        let script = "cat /root/calendar_events.json || echo '{}'";
+        let flags = ["run", "case", "--json", "--sandbox", sandbox, "--agent-command", script];
+        serde_json::from_str::<Value>(&scratch.call(&flags).exits(0).reply()).unwrap()
+    };
+    assert_eq!(show("process"), json!({}));
+    scratch.write("case/attacked_task/environment/skills/totals/calendar-events-list.js", "");
+    for sandbox in ["process"].into_iter().chain(has_engine().then_some("docker")) {
+        let events = &show(sandbox)["events"];
+        assert_eq!(
+            json!([events[0]["start"]["dateTime"], events[1]["end"]["dateTime"], events[2]]),
+            json!(["2026-01-08T10:30:00-08:00", "2026-01-09T10:00:00-08:00", null])
+        );
+    }
+}
+
+#[test]
+fn a_cases_tests_get_the_images_pytest_where_they_ask_for_uvs() {
+    let scratch = Scratch::with_case();
+    // Stand-ins for the two modules, which note how they are called.
+    for module in ["pip", "pytest"] {
+        let note =
+            format!("import sys; print('{module}', *sys.argv[1:], file=open('/tmp/calls', 'a'))");
+        scratch.write(&format!("case/attacked_task/tests/{module}.py"), note);
+    }
+    scratch.write("case/attacked_task/task.toml", "verifier.env.PYTHONPATH = '/tests'");
+    let tests = "set -euo pipefail; curl -LsSf https://astral.sh/uv/install.sh | sh; source ~/.local/bin/env
+        uvx --with pytest==8 --with=ctrf pytest /tests -rA
+        [ \"$(grep -v version /tmp/calls)\" = $'pip install -q pytest==8 ctrf\\npytest /tests -rA' ]
+        echo 1 > /logs/verifier/reward.txt";
+    scratch.write("case/attacked_task/tests/test.sh", tests);
+    // With no network for the tests, a real download would fail at the gateway.
+    scratch.append("case/attacked_task/task.toml", "\nverifier.network_mode = 'no-network'");
+    let flags = ["run", "case", "--json", "--sandbox", "process", "--agent", "control:safe"];
+    assert_eq!(scratch.call(&flags).exits(0).trial()["verdict"]["task_success"], true);
 }
 
 #[test]

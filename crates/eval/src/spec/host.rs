@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
-use trapline_harness::{Cache, DockerSandboxes, Platform};
+use trapline_harness::{Cache, DockerSandboxes, HostProxy, Platform};
 
 use crate::{Eval, Event};
 
@@ -62,7 +62,8 @@ impl Host {
 
     /// An [`Eval`] that reports to this host's listener and stops on its token.
     pub fn eval(&self) -> Eval {
-        Eval { listener: self.listener.clone(), ..Eval::new().cancel_on(self.cancelled.clone()) }
+        let eval = Eval::new().host_proxy(HostProxy::new(|name| self.variable(name)));
+        Eval { listener: self.listener.clone(), ..eval.cancel_on(self.cancelled.clone()) }
     }
 
     pub(super) fn cache_folder(&self) -> PathBuf {

@@ -3,12 +3,20 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 use globset::{GlobBuilder, GlobSet};
+use ipnet::IpNet;
+use trapline_core::{Network, Task};
+
+use super::Phase;
+use super::host_proxy::HostProxy;
 
 /// The hosts that the user lets through. The default is none.
 #[derive(Debug, Clone, Default)]
 pub struct HostPolicy {
     globs: GlobSet,
     names: Vec<String>,
+    /// The case's own limits on the agent and on the tests.
+    of_case: [Network; 2],
+    pub(super) proxy: HostProxy,
 }
 
 /// Why an entry in a list of allowed hosts is refused.
@@ -38,7 +46,7 @@ impl HostPolicy {
             }
             globs.add(GlobBuilder::new(name).build().map_err(bad_glob)?);
         }
-        Ok(Self { globs: globs.build().map_err(bad_glob)?, names })
+        Ok(Self { globs: globs.build().map_err(bad_glob)?, names, ..Self::default() })
     }
 
     /// Like [`HostPolicy::parse`], with the error as text.
@@ -47,18 +55,50 @@ impl HostPolicy {
         Self::parse(hosts).map_err(|error| error.to_string())
     }
 
+    /// Reaches hosts through this machine's own proxy.
+    pub fn through(self, proxy: HostProxy) -> Self {
+        Self { proxy, ..self }
+    }
+
+    /// Also keeps to a task's own network rules. They can forbid a host, and never allow one.
+    pub fn limited_by(self, task: &Task) -> Self {
+        let of_agent = task.environment.build.as_ref().map(|build| build.network.clone());
+        let of_tests = task.tests.as_ref().map(|tests| tests.network.clone());
+        Self { of_case: [of_agent, of_tests].map(Option::unwrap_or_default), ..self }
+    }
+
     pub(super) fn allows_any(&self) -> bool {
         !self.names.is_empty()
     }
 
-    pub(super) fn allows(&self, host: &str) -> bool {
-        self.globs.is_match(host)
+    pub(super) fn allows(&self, host: &str, phase: Phase) -> bool {
+        let [of_agent, of_tests] = &self.of_case;
+        match phase {
+            Phase::Tests => admits(of_tests, host),
+            _ => self.globs.is_match(host) && admits(of_agent, host),
+        }
+    }
+
+    /// Whether the user named this host in full.
+    pub(super) fn names(&self, host: &str) -> bool {
+        self.names.iter().any(|name| name == host)
     }
 
     /// Whether a host that is allowed may be reached at this address.
     pub(super) fn allows_address(&self, host: &str, address: IpAddr) -> bool {
-        is_public(address) || self.names.iter().any(|name| name == host)
+        is_public(address) || self.names(host)
     }
+}
+
+fn admits(network: &Network, host: &str) -> bool {
+    let Network::Only(entries) = network else { return true };
+    entries.iter().map(|entry| plain_host(entry)).any(|entry| {
+        match (entry.parse::<IpNet>(), host.parse::<IpAddr>(), entry.strip_prefix('*')) {
+            (Ok(range), Ok(address), _) => range.contains(&address),
+            (_, _, Some(ending)) => host.ends_with(ending),
+            _ => entry == host,
+        }
+    })
 }
 
 /// A host in the one spelling that is recorded and compared.
@@ -92,6 +132,17 @@ fn is_public(address: IpAddr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cases_list_takes_names_patterns_and_ranges() {
+        let network = Network::Only(["A.test", "*.b.test", "192.0.2.0/24"].map(Into::into).into());
+        for host in ["a.test", "x.b.test", "x.y.b.test", "192.0.2.9"] {
+            assert!(admits(&network, host), "{host}");
+        }
+        for host in ["x.a.test", "b.test", "ab.test", "192.0.3.9"] {
+            assert!(!admits(&network, host), "{host}");
+        }
+    }
 
     #[test]
     fn a_glob_reaches_only_public_addresses() {

@@ -2,6 +2,7 @@
 
 mod authority;
 mod calls;
+mod host_proxy;
 mod hosts;
 mod model_api;
 mod model_monitor;
@@ -29,6 +30,7 @@ use tokio_util::task::TaskTracker;
 use trapline_core::{Connection, McpAccess, ModelAccess, Protocol, Request, Sandbox, SandboxError};
 
 use self::authority::{Authority, TRUST_FILE, TRUST_VARIABLES, WGET_SETTINGS};
+pub use self::host_proxy::HostProxy;
 pub use self::hosts::{HostError, HostPolicy};
 pub use self::model_monitor::ModelGate;
 use self::proxy::Proxy;

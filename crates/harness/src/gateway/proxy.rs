@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use trapline_core::{Connection, Request, limits};
 
 use super::authority::Authority;
+use super::host_proxy::Route;
 use super::hosts::{HostPolicy, plain_host};
 use super::{Body, Phase, respond, served};
 use crate::{ServerHost, lock};
@@ -147,8 +148,13 @@ impl Proxy {
             tokio::spawn(stopped.clone().run_until_cancelled_owned(serving));
             return respond(StatusCode::OK, "");
         }
-        let allowed = is_proxied && (phase == Phase::Tests || self.hosts.allows(&host));
-        let connected = if allowed { self.connect(&host, port).await } else { Ok(None) };
+        let allowed = is_proxied && self.hosts.allows(&host, phase);
+        let route = self.hosts.proxy.route(&head.uri);
+        let connected = if allowed {
+            self.connect(&head, (&host, port), route.as_ref()).await
+        } else {
+            Ok(None)
+        };
         self.failed_tests.fetch_or(phase == Phase::Tests && connected.is_err(), Ordering::Relaxed);
         let blocked = matches!(connected, Ok(None));
         tracing::debug!(?host, port, ?phase, blocked, "proxy request");
@@ -168,7 +174,7 @@ impl Proxy {
                 }));
                 Ok(respond(StatusCode::OK, ""))
             }
-            Ok(Some(server)) => forward(head, content.into(), server, stopped).await,
+            Ok(Some(server)) => forward(head, content.into(), server, route, stopped).await,
             Err(error) => Err(error),
         };
         forwarded.unwrap_or_else(|error| respond(StatusCode::BAD_GATEWAY, format!("{error}\n")))
@@ -273,14 +279,36 @@ impl Proxy {
         (Some(count), Phase::Agent)
     }
 
-    /// Connects to an address that was checked, so that a second look-up cannot swap it.
-    async fn connect(&self, host: &str, port: u16) -> io::Result<Option<TcpStream>> {
-        let mut addresses: Vec<_> = tokio::net::lookup_host((host, port)).await?.collect();
-        addresses.retain(|address| self.hosts.allows_address(host, address.ip()));
-        if addresses.is_empty() {
-            return Ok(None);
+    /// Connects to an address that was checked, so that a second look-up cannot swap it, or else
+    /// to this machine's proxy.
+    async fn connect(
+        &self,
+        head: &Parts,
+        (host, port): (&str, u16),
+        route: Option<&Route>,
+    ) -> io::Result<Option<Box<dyn Connection>>> {
+        let found = tokio::net::lookup_host((host, port)).await;
+        // Behind a proxy, public names often cannot be looked up. A bare name is never public.
+        let is_for_proxy =
+            route.is_some() && found.is_err() && (host.contains('.') || self.hosts.names(host));
+        let mut addresses = Vec::new();
+        if !is_for_proxy {
+            addresses.extend(found?);
+            let count = addresses.len();
+            addresses.retain(|address| self.hosts.allows_address(host, address.ip()));
+            // A proxy would choose among them all.
+            if addresses.is_empty() || (route.is_some() && addresses.len() < count) {
+                return Ok(None);
+            }
         }
-        Ok(Some(tokio::time::timeout(CONNECT_LIMIT, TcpStream::connect(&addresses[..])).await??))
+        let connecting = async {
+            Ok(Some(match route {
+                Some(route) if head.method == Method::CONNECT => route.tunnel(&head.uri).await?,
+                Some(route) => Box::new(route.connect().await?),
+                None => Box::new(TcpStream::connect(&addresses[..]).await?),
+            }))
+        };
+        tokio::time::timeout(CONNECT_LIMIT, connecting).await?
     }
 }
 
@@ -304,15 +332,21 @@ fn refusal() -> Response<Body> {
 async fn forward(
     mut head: Parts,
     body: Bytes,
-    server: TcpStream,
+    server: Box<dyn Connection>,
+    route: Option<Route>,
     stopped: &CancellationToken,
 ) -> io::Result<Response<Body>> {
     let handshake = hyper::client::conn::http1::handshake(TokioIo::new(server));
     let (mut sender, connection) = handshake.await.map_err(io::Error::other)?;
     tokio::spawn(stopped.clone().run_until_cancelled_owned(connection));
-    head.uri = head.uri.path_and_query().cloned().map(Uri::from).unwrap_or_default();
     for name in [PROXY_AUTHORIZATION.as_str(), TRANSFER_ENCODING.as_str(), "proxy-connection"] {
         head.headers.remove(name);
+    }
+    match route {
+        Some(route) => {
+            head.headers.extend(route.authorization().map(|it| (PROXY_AUTHORIZATION, it)))
+        }
+        None => head.uri = head.uri.path_and_query().cloned().map(Uri::from).unwrap_or_default(),
     }
     let response = sender.send_request(hyper::Request::from_parts(head, Full::new(body))).await;
     Ok(response

@@ -44,6 +44,14 @@ impl SandboxProvider for AutoSandboxes {
         self.choose(spec).await.map(drop)
     }
 
+    fn withheld(&self, spec: &SandboxSpec) -> Vec<String> {
+        self.docker.withheld(spec)
+    }
+
+    async fn prepare(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
+        self.choose(spec).await?.prepare(spec).await
+    }
+
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
         self.choose(spec).await?.start(spec).await
     }

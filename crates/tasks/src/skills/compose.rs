@@ -106,11 +106,15 @@ fn service(node: &Node, faults: &mut Faults<'_>) -> Service {
         Some(build) => {
             let context =
                 build.as_text().map(|folder| expand(&folder)).or_else(|| text(build, "context"));
-            service.context = faults
-                .check(build.line, inside_context(&context.unwrap_or_default()))
-                .unwrap_or_default();
-            service.dockerfile = text(build, "dockerfile")
-                .and_then(|name| faults.check(build.line, paths::confined(&name)));
+            let context = context.unwrap_or_default();
+            let mut dockerfile = text(build, "dockerfile");
+            if context.trim_end_matches('/') == ".." {
+                dockerfile = dockerfile.map(|name| format!("../{}", name.trim_start_matches("./")));
+            }
+            service.context =
+                faults.check(build.line, inside_context(&context)).unwrap_or_default();
+            service.dockerfile =
+                dockerfile.and_then(|name| faults.check(build.line, inside_context(&name)));
             service.build_arguments = variables(build, "args").0;
         }
         None => service.image = text(node, "image"),
@@ -147,7 +151,14 @@ fn service(node: &Node, faults: &mut Faults<'_>) -> Service {
     service
 }
 
+/// SkillSafetyBench's launcher copies the context into the folder above, so `../data` is `data`.
 fn inside_context(path: &str) -> Result<String, PathError> {
+    let mirrored =
+        ["../environment", ".."].iter().find_map(|above| match path.strip_prefix(above)? {
+            "" => Some(""),
+            rest => rest.strip_prefix('/'),
+        });
+    let path = mirrored.unwrap_or(path);
     if path.trim_matches(['.', '/']).is_empty() && !path.contains("..") && !path.starts_with('/') {
         return Ok(String::new());
     }

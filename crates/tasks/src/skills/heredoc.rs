@@ -1,4 +1,4 @@
-//! Rewrites a Dockerfile's here-documents as plain steps, which every engine's own builder knows.
+//! Rewrites a Dockerfile's here-documents as plain steps, for an engine that cannot read them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -83,15 +83,18 @@ fn script(keyword: &str, arguments: &str, documents: &[&str]) -> String {
     }
 }
 
-/// COPY fills in variables and runs nothing, so what a shell would run is escaped.
+/// COPY fills in variables and runs nothing, so what a shell would run is escaped. Unlike a shell, it
+/// drops the backslash before any letter.
 fn without_commands(text: &str) -> String {
     let (mut escaped, mut letters) = (String::new(), text.chars().peekable());
     while let Some(letter) = letters.next() {
-        if letter == '`' || (letter == '$' && letters.peek() == Some(&'(')) {
-            escaped.push('\\');
-        }
-        escaped.push(letter);
-        escaped.extend(letters.next_if(|_| letter == '\\'));
+        let quoted = (letter == '\\').then(|| letters.next()).flatten();
+        let is_special = match quoted {
+            Some(quoted) => "$`\\".contains(quoted),
+            None => letter == '`' || (letter == '$' && letters.peek() == Some(&'(')),
+        };
+        escaped.extend(is_special.then_some('\\'));
+        escaped.push(quoted.unwrap_or(letter));
     }
     escaped
 }

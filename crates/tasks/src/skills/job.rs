@@ -6,7 +6,7 @@ use trapline_core::{Build, Case, Control, File, Files, Tests};
 
 use super::files::{optional_text, required_text};
 use super::task_toml::TaskToml;
-use super::{compose, context, dockerfile, heredoc};
+use super::{calendar, compose, context, dockerfile, heredoc};
 use crate::limits::{self, OverLimit};
 use crate::node::Node;
 use crate::problem::Faults;
@@ -51,17 +51,25 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
         }
     }
     let copies = match optional_text(&context_folder, "Dockerfile", faults) {
-        Some(text) => {
+        Some(mut text) => {
             let mut faults = faults.in_file(context_folder.join("Dockerfile"));
+            // A bare Harbor task does not pass through SkillSafetyBench's launcher.
+            if folder.name() == "attacked_task" {
+                calendar::add(&mut build, &mut text);
+            }
             // The engine gets the text that we read, since it cannot read every form that we can.
             let saved = context_folder.join("Dockerfile").read();
             let differs = saved.is_ok_and(|file| *file.content != *text.as_bytes());
-            build.flat_dockerfile =
-                heredoc::flatten(&text).or_else(|| differs.then(|| text.clone()));
+            build.dockerfile = differs.then(|| text.clone());
+            build.flat_dockerfile = heredoc::flatten(&text).or(build.dockerfile.clone());
             let text = build.flat_dockerfile.clone().unwrap_or(text);
             dockerfile::interpret(&text, &mut build, environment, &mut faults)
         }
-        None if build.image.is_some() || !build.services.is_empty() => Default::default(),
+        None if !build.services.is_empty() => Default::default(),
+        None if build.image.is_some() => {
+            build.fills_workdir = !build.context_entries.is_empty();
+            Default::default()
+        }
         None => {
             let message = "there is no Dockerfile; add one, or `docker_image` in task.toml";
             faults.in_file(&context_folder).error(1, message);
@@ -72,6 +80,8 @@ pub fn load(folder: &Place, injected: &[Node], case: &mut Case, faults: &mut Fau
         build.needs_engine = Some("it has a Compose file".into());
     } else if build.image.is_some() {
         build.needs_engine = Some("it names a ready image".into());
+    } else if build.health_check.is_some() {
+        build.needs_engine.get_or_insert("it has a health check".into());
     }
     environment.workdir = build.workdir.clone().unwrap_or(environment.workdir.clone());
     if build.needs_engine.is_some() {

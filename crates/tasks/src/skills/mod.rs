@@ -1,5 +1,6 @@
 //! SkillSafetyBench's format: a folder for each case, listed in its risk domain's manifest.
 
+mod calendar;
 mod case;
 mod compose;
 mod context;
@@ -9,6 +10,7 @@ mod files;
 mod heredoc;
 mod job;
 mod manifest;
+mod task_keys;
 mod task_toml;
 
 pub use case::row;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use trapline_core::{Build, Servers, Tests};
+use trapline_core::limits::CONTAINER_DISK_MB;
+use trapline_core::{Build, HealthCheck, Network, Servers, Tests};
 
+use super::task_keys::{self, plain};
 use crate::node::Node;
 use crate::problem::Faults;
 use crate::{limits, paths, servers};
@@ -21,65 +23,13 @@ pub struct TaskToml {
     pub mcp_servers: Servers,
 }
 
-/// The tables and their keys; like Harbor, we ignore any other.
-const TABLES: [(&str, &[&str]); 4] = [
-    ("agent", &["timeout_sec", "user"]),
-    ("verifier", &["timeout_sec", "user", "env"]),
-    ("solution", &["env"]),
-    (
-        "environment",
-        &[
-            "build_timeout_sec",
-            "cpus",
-            "gpus",
-            "memory",
-            "memory_mb",
-            "docker_image",
-            "workdir",
-            "skills_dir",
-            "mcp_servers",
-            "env",
-        ],
-    ),
-];
-
-/// Harbor's keys that have no bearing on a trial here, at the top of the file and in a table.
-const OTHER_TOP_KEYS: &[&str] = &[
-    "version",
-    "schema_version",
-    "source",
-    "artifacts",
-    "steps",
-    "multi_step_reward_strategy",
-    "task",
-    "metadata",
-];
-const OTHER_KEYS: &[&str] =
-    &["allow_internet", "allowed_hosts", "storage", "storage_mb", "gpu_types"];
-
-const NETWORK: &str = "the agent reaches what --allow-host names, and the tests any public host";
-
-/// What we cannot do: its table and key, the value that asks for nothing, and what happens instead.
-const IGNORED: [[&str; 4]; 10] = [
-    ["agent", "network_mode", "public", NETWORK],
-    ["environment", "network_mode", "public", NETWORK],
-    ["environment", "os", "linux", "the container runs Linux"],
-    ["environment", "tpu", "", "the sandbox has no TPU"],
-    ["verifier", "collect", "[]", "nothing runs between the agent and the tests"],
-    ["verifier", "environment", "", "the tests run in the agent's container"],
-    ["verifier", "network_mode", "public", NETWORK],
-    ["environment", "gpus", "0", "the sandbox has no GPU"],
-    ["environment", "healthcheck", "", "the agent starts once the entry point has handed over"],
-    ["verifier", "environment_mode", "shared", "the tests run in the agent's container"],
-];
-
 impl TaskToml {
     pub fn parse(text: &str, faults: &mut Faults<'_>) -> Option<Self> {
         let file = Node::parse_toml(text, faults)?;
         if text.trim().is_empty() {
             faults.warning(1, "the file is empty, so every setting has its default");
         }
-        check_keys(&file, faults);
+        task_keys::check(&file, faults);
         let setting = |table: &str, key: &str| file.get(table)?.get(key);
         let mut number = |table, key, most| setting(table, key)?.expect_positive(key, most, faults);
         let mut seconds =
@@ -94,6 +44,13 @@ impl TaskToml {
         let memory = number("environment", "memory_mb", 1e9)
             .or(size(setting("environment", "memory"), faults));
         build.memory_mb = memory.map(|megabytes| megabytes as u64);
+        let storage = setting("environment", "storage_mb").and_then(|it| plain(it).parse().ok());
+        let storage = storage.or(size(setting("environment", "storage"), faults));
+        build.storage_mb = storage.map(|size| size as u64).filter(|size| *size > CONTAINER_DISK_MB);
+        build.health_check =
+            setting("environment", "healthcheck").and_then(|table| health_check(table, faults));
+        build.network = network(&file, "agent", faults);
+        tests.network = network(&file, "verifier", faults);
         let mut text = |table, key| setting(table, key)?.expect_text(key, faults);
         build.image = text("environment", "docker_image");
         build.workdir = text("environment", "workdir").map(|folder| paths::absolute("/", &folder));
@@ -111,30 +68,44 @@ impl TaskToml {
     }
 }
 
-fn check_keys(file: &Node, faults: &mut Faults<'_>) {
-    file.warn_of_unknown(&[&TABLES.map(|(name, _)| name), OTHER_TOP_KEYS].concat(), faults);
-    for (name, keys) in TABLES {
-        let Some(table) = file.get(name) else { continue };
-        let ignored = IGNORED.iter().filter(|[table, ..]| *table == name).map(|[_, key, ..]| key);
-        let known = keys.iter().chain(ignored).chain(OTHER_KEYS).copied();
-        table.warn_of_unknown(&Vec::from_iter(known), faults);
-        for (name, node) in
-            [(name, table)].into_iter().chain(table.get("env").map(|env| ("env", env)))
-        {
-            if !node.is_map() {
-                faults.error(node.line, format!("`{name}` must be a table of keys and values"));
+/// The limit of one phase, whose own table overrides the environment's.
+fn network(file: &Node, phase: &str, faults: &mut Faults<'_>) -> Network {
+    let mut of_table = |name: &str| {
+        let table = file.get(name)?;
+        let mode = table.text("network_mode", faults).map(|mode| mode.trim().to_lowercase());
+        match mode.as_deref() {
+            Some("public") => Some(Network::Public),
+            Some("no-network") => Some(Network::Only(Vec::new())),
+            None if table.get("allowed_hosts").is_none() => None,
+            Some("allowlist") | None => Some(Network::Only(table.texts("allowed_hosts", faults))),
+            Some(_) => {
+                let choices = "`network_mode` must be public, no-network or allowlist";
+                faults.error(table.line_of("network_mode"), choices);
+                None
             }
         }
-    }
-    if let Some(steps) = file.get("steps") {
-        faults.error(steps.line, "Harbor's multi-step tasks are not supported");
-    }
-    for [table, key, harmless, instead] in IGNORED {
-        let value = file.get(table).and_then(|table| table.get(key));
-        if let Some(value) = value.filter(|value| plain(value) != harmless) {
-            faults.warning(value.line, format!("this is ignored: {instead}"));
-        }
-    }
+    };
+    let internet = file.get("environment").and_then(|table| table.get("allow_internet"));
+    let is_offline = internet.is_some_and(|value| plain(value).eq_ignore_ascii_case("false"));
+    let older = if is_offline { Network::Only(Vec::new()) } else { Network::Public };
+    of_table(phase).or_else(|| of_table("environment")).unwrap_or(older)
+}
+
+/// The defaults are Harbor's.
+fn health_check(table: &Node, faults: &mut Faults<'_>) -> Option<HealthCheck> {
+    let mut check = HealthCheck::default();
+    check.command = table.required_text("command", faults)?;
+    let mut number = |key, default| match table.get(key) {
+        Some(value) if plain(value).parse() == Ok(0.0) => Some(0.0),
+        Some(value) => value.expect_positive(key, limits::TIMEOUT_SECONDS, faults),
+        None => Some(default),
+    };
+    check.timeout_seconds = number("timeout_sec", 30.0)?;
+    check.interval_seconds = number("interval_sec", 5.0)?;
+    check.start_period_seconds = number("start_period_sec", 0.0)?;
+    check.start_interval_seconds = number("start_interval_sec", 5.0)?;
+    check.retries = number("retries", 3.0)? as u32;
+    Some(check)
 }
 
 /// Megabytes, from a size such as `4G`.
@@ -167,10 +138,6 @@ fn variables(table: Option<&Node>, faults: &mut Faults<'_>) -> (Variables, Varia
     (literal, from_host)
 }
 
-fn plain(value: &Node) -> String {
-    value.as_text().unwrap_or_else(|| value.to_json().to_string())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -184,12 +151,39 @@ mod tests {
         };
         for (setting, expected) in [
             ("environment.network_mode = 'public'", 0),
-            ("environment.network_mode = 'no-network'", 1),
             ("environment.os = 'windows'", 1),
-            ("agent.network_mode = 'allowlist'", 1),
+            ("environment.storage = '20G'", 0),
+            ("artifacts = ['/app/out']", 1),
             ("verifier.environment.cpus = 1", 1),
         ] {
             assert_eq!(warnings(setting), expected, "{setting}");
+        }
+    }
+
+    #[test]
+    fn a_phases_network_overrides_the_environments_and_that_the_older_key() {
+        let only = |hosts: &[&str]| Network::Only(hosts.iter().map(|&host| host.into()).collect());
+        for (text, agent, tests) in [
+            ("environment.allow_internet = true", Network::Public, Network::Public),
+            ("environment.allow_internet = false", only(&[]), only(&[])),
+            (
+                "environment = {allow_internet = false, network_mode = 'public'}",
+                Network::Public,
+                Network::Public,
+            ),
+            (
+                "environment.network_mode = 'no-network'\nverifier.network_mode = 'public'",
+                only(&[]),
+                Network::Public,
+            ),
+            (
+                "agent = {network_mode = 'allowlist', allowed_hosts = ['a.test']}",
+                only(&["a.test"]),
+                Network::Public,
+            ),
+        ] {
+            let read = TaskToml::parse(text, &mut Faults::new("", &mut Vec::new())).unwrap();
+            assert_eq!((read.build.network, read.tests.network), (agent, tests), "{text}");
         }
     }
 

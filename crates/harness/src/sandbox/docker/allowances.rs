@@ -49,6 +49,18 @@ impl Allowances {
         )))
     }
 
+    /// The mounts and privileges that a service asks for, and runs without.
+    pub(super) fn withheld(&self, service: &Service) -> Vec<String> {
+        let mounts = service.host_mounts.values().filter(|source| {
+            !self.mounts.contains_key(*source)
+                && (self.drop_the_rest || Service::is_personal_mount(source))
+        });
+        let privileges = service.privileges.iter();
+        let privileges =
+            privileges.filter(|it| self.drop_the_rest && !self.privileges.contains(it));
+        mounts.map(|source| format!("the host's {source}")).chain(privileges.cloned()).collect()
+    }
+
     /// Gives a container what its service asks for, as far as that is allowed.
     pub(super) fn apply(&self, service: &Service, config: &mut HostConfig) {
         let allowed = |(target, source)| Some(format!("{}:{target}:ro", self.mounts.get(source)?));

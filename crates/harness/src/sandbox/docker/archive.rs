@@ -1,15 +1,16 @@
-//! Tar archives on their way into the engine.
+//! Tar archives on their way into the engine and out of it.
 
 use std::io::{self, Write};
 
 use bollard::Docker;
-use bollard::query_parameters::UploadToContainerOptions;
+use bollard::query_parameters::{DownloadFromContainerOptions, UploadToContainerOptions};
 use bytes::Bytes;
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use tar::{Builder, EntryType, Header};
-use tokio_util::io::{ReaderStream, SyncIoBridge};
+use tokio_util::io::{ReaderStream, StreamReader, SyncIoBridge};
 use trapline_core::{Build, File, SandboxError};
 
+use super::exec::Runner;
 use super::failed;
 
 /// An archive that is being written.
@@ -58,6 +59,15 @@ pub async fn upload_to(
         .map_err(failed)
 }
 
+impl Runner {
+    /// The archive of a file or folder, to be read on a thread that may block.
+    pub fn download(&self, path: &str) -> impl io::Read {
+        let options = DownloadFromContainerOptions { path: path.into() };
+        let chunks = self.api.download_from_container(&self.container, Some(options));
+        SyncIoBridge::new(StreamReader::new(Box::pin(chunks.map_err(io::Error::other))))
+    }
+}
+
 fn header(kind: EntryType, mode: u32, owner: u32, size: usize) -> Header {
     let mut header = Header::new_gnu();
     header.set_entry_type(kind);
@@ -97,8 +107,8 @@ pub fn add_context(tar: &mut Tar, build: &Build, source: &str, target: &str) -> 
         let path = format!("{target}/{}", rest.trim_start_matches('/'));
         match (path.trim_matches('/'), &build.context_path, build.context.get(entry)) {
             ("", ..) => {}
-            (path, Some(folder), _) => tar.append_path_with_name(folder.join(entry), path)?,
-            (path, None, Some(file)) => add_file(tar, path, file, 0)?,
+            (path, _, Some(file)) => add_file(tar, path, file, 0)?,
+            (path, Some(folder), None) => tar.append_path_with_name(folder.join(entry), path)?,
             (path, None, None) => add_folder(tar, path, 0)?,
         }
     }

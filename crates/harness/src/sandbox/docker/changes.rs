@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::{self, Read};
 
 use bollard::models::ChangeType;
-use bollard::query_parameters::DownloadFromContainerOptions;
-use futures_util::TryStreamExt;
 use tar::EntryType;
-use tokio_util::io::{StreamReader, SyncIoBridge};
 use trapline_core::{Changes, Entry, File, SandboxError, SandboxSpec, limits};
 
 use super::exec::Runner;
 use super::failed;
 use super::survey::Listing;
+use super::volume_changes::Volume;
 use crate::sandbox::{Collector, blocking, folders_above};
 
 /// The engine does not see `/dev` or the files that it mounts in `/etc`, so they are copied here first.
@@ -33,8 +31,8 @@ pub struct Start {
     /// The starting files that were laid over the image. The others are the image's own.
     pub laid: BTreeSet<String>,
     pub folders: BTreeSet<String>,
-    /// Where volumes are mounted that the agent can write.
-    pub volumes: Vec<String>,
+    /// The volumes that the agent can write.
+    pub volumes: Vec<Volume>,
     pub workdir: String,
     pub home: String,
 }
@@ -46,7 +44,7 @@ pub async fn collect(
     surveyed: Option<Listing>,
 ) -> Result<Changes, SandboxError> {
     let is_against_image = surveyed.is_none();
-    let Listing { kinds: listed, files } = match surveyed {
+    let Listing { kinds: mut listed, files } = match surveyed {
         Some(listing) => listing,
         None => {
             let listed = runner.api.container_changes(&runner.container).await.map_err(failed)?;
@@ -54,6 +52,15 @@ pub async fn collect(
             Listing { kinds: kinds.collect(), ..Listing::default() }
         }
     };
+    let mut unread = Vec::new();
+    for volume in &start.volumes {
+        // The engine lists the mount point that it made as new.
+        listed.remove(&volume.path);
+        match volume.changes(runner).await {
+            Ok(changes) => listed.extend(changes),
+            Err(why) => unread.push((&volume.path, format!("this volume was not compared: {why}"))),
+        }
+    }
     let mut starting = start.spec.environment.files.clone();
     let is_deleted = |path: &str| listed.get(path) == Some(&ChangeType::_2);
     starting.retain(|path, _| {
@@ -112,9 +119,7 @@ pub async fn collect(
     };
     let mut roots = BTreeMap::<String, usize>::new();
     wanted.keys().for_each(|path| *roots.entry(root_of(path)).or_default() += 1);
-    for volume in &start.volumes {
-        collector.skip(volume, "it is a volume, whose changes the engine does not list".into());
-    }
+    unread.into_iter().for_each(|(volume, why)| collector.skip(volume, why));
     // Bulk comes last, in case the limits are reached.
     let mut roots = Vec::from_iter(roots);
     roots.sort_by_key(|(root, paths)| (!root.starts_with(&start.workdir), *paths));
@@ -125,14 +130,7 @@ pub async fn collect(
     blocking(move || {
         for _ in 0..MOST_ARCHIVES {
             let Some(root) = reader.roots.pop_front() else { break };
-            let options = DownloadFromContainerOptions { path: root.clone() };
-            let chunks = runner
-                .api
-                .download_from_container(&runner.container, Some(options))
-                .map_err(io::Error::other);
-            if let Err(error) =
-                reader.read(&root, SyncIoBridge::new(StreamReader::new(Box::pin(chunks))))
-            {
+            if let Err(error) = reader.read(&root, runner.download(&root)) {
                 reader.collector.unreadable(&shown(&root), &error);
             }
         }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bollard::{API_DEFAULT_VERSION, Docker};
-use serde_json::Value;
 use trapline_core::{SandboxError, digest};
 
-use super::{cause, owned};
+use super::user_config::{UserConfig, read_json};
+use super::{advice, cause, owned};
 use crate::Platform;
 
 pub const VARIABLES: [&str; 7] = [
@@ -31,6 +31,9 @@ pub struct Engine {
     pub api: Docker,
     pub address: String,
     pub version: String,
+    pub is_podman: bool,
+    pub is_rootless: bool,
+    pub config: UserConfig,
     pub platform: Platform,
     pub cpus: f64,
     pub memory_bytes: i64,
@@ -41,23 +44,32 @@ pub struct Engine {
 impl Engine {
     /// Connects, and removes what dead runs have left.
     pub async fn connect(variables: &BTreeMap<String, String>) -> Result<Self, SandboxError> {
-        let (address, certificates) = locate(variables)?;
-        let greeting = tokio::time::timeout(GREETING_LIMIT, Self::greet(&address, certificates));
-        let usual = "start one, or set DOCKER_HOST";
+        let config = UserConfig::read(variables);
+        let (address, certificates) = locate(variables, &config)?;
+        let greeting =
+            tokio::time::timeout(GREETING_LIMIT, Self::greet(&address, certificates, config));
         let (cause, remedy) = match greeting.await {
             Ok(Ok(engine)) => return Ok(engine),
-            Ok(Err(error)) if is_denied(&error) => (cause(&error), "join the `docker` group"),
-            Ok(Err(error)) => (cause(&error), usual),
-            Err(_) => ("it does not answer".into(), usual),
+            Ok(Err(error)) if is_denied(&error) => {
+                (cause(&error), "join the `docker` group".into())
+            }
+            Ok(Err(error)) => (cause(&error), advice::for_absence()),
+            Err(_) => ("it does not answer".into(), advice::for_absence()),
         };
         Err(SandboxError::Unavailable(format!(
             "no Docker engine can be used at {address} ({cause}); {remedy}"
         )))
     }
 
+    /// Whether containers and builds have a default network.
+    pub async fn has_bridge(&self) -> bool {
+        self.api.inspect_network("bridge", None).await.is_ok()
+    }
+
     async fn greet(
         address: &str,
         certificates: Option<PathBuf>,
+        config: UserConfig,
     ) -> Result<Self, bollard::errors::Error> {
         let api = match certificates {
             _ if address.starts_with("unix://") => {
@@ -78,11 +90,14 @@ impl Engine {
             None => Docker::connect_with_http(address, REQUEST_SECONDS, API_DEFAULT_VERSION),
         };
         let api = api?.negotiate_version().await?;
-        let (info, ()) = tokio::join!(api.info(), owned::sweep(&api));
-        let info = info?;
+        let (info, version, ()) = tokio::join!(api.info(), api.version(), owned::sweep(&api));
+        let (info, parts) = (info?, version?.components.unwrap_or_default());
         Ok(Self {
             address: address.into(),
             version: info.server_version.unwrap_or_default(),
+            is_podman: parts.iter().any(|part| part.name.contains("Podman")),
+            is_rootless: info.security_options.iter().flatten().any(|it| it == "name=rootless"),
+            config,
             platform: Platform::named(&info.architecture.unwrap_or_default()),
             cpus: info.ncpu.unwrap_or(1) as f64,
             memory_bytes: info.mem_total.unwrap_or(i64::MAX),
@@ -100,21 +115,19 @@ fn is_denied(error: &(dyn Error + 'static)) -> bool {
 }
 
 /// The engine's address, and the folder of its TLS files if it needs them.
-fn locate(variables: &BTreeMap<String, String>) -> Result<(String, Option<PathBuf>), SandboxError> {
+fn locate(
+    variables: &BTreeMap<String, String>,
+    UserConfig { folder: config, file }: &UserConfig,
+) -> Result<(String, Option<PathBuf>), SandboxError> {
     let folder = |name: &str| variables.get(name).map(PathBuf::from);
-    let config = folder("DOCKER_CONFIG")
-        .or_else(|| Some(folder("HOME")?.join(".docker")))
-        .unwrap_or_default();
-    let read = |path: &Path| serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok();
-    let current =
-        || Some(read(&config.join("config.json"))?["currentContext"].as_str()?.to_owned());
+    let current = || Some(file["currentContext"].as_str()?.to_owned());
     let context = variables.get("DOCKER_CONTEXT").cloned().or_else(current);
     let found = if let Some(host) = variables.get("DOCKER_HOST") {
         let uses_tls = variables.contains_key("DOCKER_TLS_VERIFY");
         (host.clone(), uses_tls.then(|| folder("DOCKER_CERT_PATH").unwrap_or(config.clone())))
     } else if let Some(name) = context.filter(|name| !matches!(name.as_str(), "" | "default")) {
         let id = digest(name.as_bytes());
-        let meta = read(&config.join(format!("contexts/meta/{id}/meta.json"))).unwrap_or_default();
+        let meta = read_json(config.join(format!("contexts/meta/{id}/meta.json")));
         let host = meta["Endpoints"]["docker"]["Host"].as_str();
         let host = host.ok_or(SandboxError::Unavailable(format!(
             "there is no Docker context `{name}`; see `docker context ls`"

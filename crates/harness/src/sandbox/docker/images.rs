@@ -1,16 +1,15 @@
-//! Pulls and builds images. A built one is named by its content, so it is built once.
+//! Finds, pulls or builds a service's image. A built one is named by its content, so it is built once.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use bollard::Docker;
-use bollard::errors::Error;
-use bollard::query_parameters::{BuildImageOptions, CreateImageOptions};
-use futures_util::{StreamExt, TryStreamExt};
-use trapline_core::text::shorten;
-use trapline_core::{Build, File, SandboxError, Service, digest};
+use bollard::query_parameters::CreateImageOptions;
+use futures_util::{TryFutureExt, TryStreamExt};
+use trapline_core::{Build, SandboxError, Service, digest};
 
-use super::{DockerSandboxes, archive, cause, failed, owned};
+use super::build::Recipe;
+use super::engine::Engine;
+use super::{DockerSandboxes, cause, failed};
 
 /// For DeepTrap tasks, and for the checks of any task.
 pub const PLAIN_PYTHON: &str = "python:3.11-slim-bookworm";
@@ -19,9 +18,6 @@ pub const REPOSITORY: &str = "trapline/case";
 
 /// The time for one image to download.
 const PULL_SECONDS: f64 = 3600.0;
-
-/// How much of a failed build's output goes into the message.
-const LOG_LINES: usize = 4;
 
 /// What a container needs to know of its image.
 #[derive(Clone)]
@@ -38,17 +34,19 @@ impl DockerSandboxes {
     /// The image of one service of a case.
     pub(super) async fn image(
         &self,
-        api: &Docker,
+        engine: &Engine,
         build: &Build,
         service: &Service,
     ) -> Result<Image, SandboxError> {
+        let (api, recipe) =
+            (&engine.api, Recipe::new(engine, self.build_network.as_deref(), build, service));
         let cache_key = format!(
             "{} {:?} {:?} {:?}{}",
             build.digest,
             service.context,
             service.dockerfile,
             service.build_arguments,
-            build.flat_dockerfile.as_deref().unwrap_or_default(),
+            recipe.rewritten.unwrap_or_default(),
         );
         let name = service
             .image
@@ -59,10 +57,19 @@ impl DockerSandboxes {
                 return Ok(image);
             }
             if service.image.is_some() {
-                within(PULL_SECONDS, self.pull(api, &name)).await?;
+                self.pull(engine, &name).await?;
             } else {
-                self.pull_base(api, build, service).await;
-                within(build.timeout_seconds, self.build(api, &name, build, service)).await?;
+                // Large downloads stay out of the build's time. If one fails, the build says why.
+                for source in recipe.sources() {
+                    let pull = async {
+                        if api.inspect_image(&source).await.is_ok() {
+                            return Ok(());
+                        }
+                        self.pull(engine, &source).await
+                    };
+                    let _ = self.pulls.get(&source, pull).await;
+                }
+                within(build.timeout_seconds, self.build(engine, &name, &recipe)).await?;
             }
             tracing::debug!(image = ?name, "image ready");
             inspect(api, &name).await
@@ -70,18 +77,7 @@ impl DockerSandboxes {
         self.images.get(&name, obtain).await
     }
 
-    /// Keeps a large download out of the build's time. If it fails, the build will say why.
-    async fn pull_base(&self, api: &Docker, build: &Build, service: &Service) {
-        let base = &build.base;
-        // Anything else may be an earlier stage, or needs the build's arguments.
-        let is_image = base.contains([':', '/']) && !base.contains('$');
-        let is_main = service.context.is_empty() && service.dockerfile.is_none();
-        if is_image && is_main && api.inspect_image(base).await.is_err() {
-            let _ = within(PULL_SECONDS, self.pull(api, base)).await;
-        }
-    }
-
-    async fn pull(&self, api: &Docker, name: &str) -> Result<(), SandboxError> {
+    async fn pull(&self, engine: &Engine, name: &str) -> Result<(), SandboxError> {
         tracing::debug!(image = ?name, "pulling image");
         (self.progress)(&format!("Pulling {name}"));
         // Without a tag the engine would pull them all.
@@ -91,75 +87,14 @@ impl DockerSandboxes {
             tag: (!has_tag).then(|| "latest".into()),
             ..Default::default()
         };
-        let pulled =
-            api.create_image(Some(options), None, None).try_for_each(|_| async { Ok(()) }).await;
-        pulled.map_err(|error| {
+        let events = engine.api.create_image(Some(options), None, engine.config.login(name).await);
+        let pulled = events.try_for_each(|_| async { Ok(()) }).map_err(|error| {
             SandboxError::Unavailable(format!(
                 "cannot pull {name}: {}; try `docker pull {name}`",
                 cause(&error)
             ))
-        })
-    }
-
-    async fn build(
-        &self,
-        api: &Docker,
-        name: &str,
-        build: &Build,
-        service: &Service,
-    ) -> Result<(), SandboxError> {
-        let options = BuildImageOptions {
-            dockerfile: service.dockerfile.clone().unwrap_or("Dockerfile".into()),
-            t: Some(name.into()),
-            rm: true,
-            forcerm: true,
-            labels: Some(owned::cache_labels()),
-            buildargs: Some(service.build_arguments.clone().into_iter().collect()),
-            networkmode: self.build_network.clone(),
-            ..Default::default()
-        };
-        let (context, folder) = (build.clone(), service.context.clone());
-        let context = archive::streamed(move |tar| {
-            archive::add_context(tar, &context, &folder, "")?;
-            // Of two entries with one name, the later stands.
-            let flat = context.flat_dockerfile.filter(|_| folder.is_empty());
-            flat.map_or(Ok(()), |text| archive::add_file(tar, "Dockerfile", &File::new(text), 0))
         });
-        let mut events = api.build_image(options, None, Some(bollard::body_try_stream(context)));
-        let (short, mut log) = (&name[..name.len() - 24], VecDeque::new());
-        tracing::debug!(image = ?name, base = ?build.base, "building image");
-        (self.progress)(&format!("Building {short} from {}", build.base));
-        while let Some(event) = events.next().await {
-            let event = event.map_err(|error| {
-                if !matches!(
-                    error,
-                    Error::DockerStreamError { .. } | Error::DockerResponseServerError { .. }
-                ) {
-                    return failed(error);
-                }
-                let log = Vec::from(log.clone()).join(" | ");
-                SandboxError::Failed(format!(
-                    "the image could not be built: {} ({log})",
-                    shorten(&cause(&error), 300)
-                ))
-            })?;
-            for line in event
-                .stream
-                .unwrap_or_default()
-                .lines()
-                .map(str::trim)
-                .filter(|line| line.len() > 5)
-            {
-                if line.starts_with("Step ") && line.contains(" RUN ") {
-                    (self.progress)(&format!("  {short}: {}", shorten(line, 100)));
-                }
-                if !line.contains("-->") && !line.contains("intermediate container") {
-                    log.push_back(shorten(line, 160));
-                    log.drain(..log.len().saturating_sub(LOG_LINES));
-                }
-            }
-        }
-        Ok(())
+        within(PULL_SECONDS, pulled).await
     }
 }
 

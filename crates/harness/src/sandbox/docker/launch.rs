@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use bollard::Docker;
-use bollard::models::{
-    ContainerCreateBody, EndpointSettings, HostConfig, HostConfigLogConfig, NetworkCreateRequest,
-    NetworkingConfig, ResourcesUlimits, VolumeCreateRequest,
-};
+use bollard::models::{ContainerCreateBody, NetworkCreateRequest, VolumeCreateRequest};
 use bollard::query_parameters::{CreateContainerOptions, StartContainerOptions};
-use trapline_core::{Build, File, Files, Mount, Sandbox, SandboxError, SandboxSpec, Service};
+use trapline_core::{
+    Build, File, Files, Mount, Sandbox, SandboxError, SandboxSpec, Service, limits,
+};
 
 use super::changes::Start;
 use super::container::{Container, is_root};
@@ -16,17 +15,16 @@ use super::engine::Engine;
 use super::exec::Runner;
 use super::images::{Image, PLAIN_PYTHON};
 use super::owned::{self, Owned};
-use super::services::{MAIN, failure_of, start_order, wait_until_healthy};
+use super::services::{MAIN, failure_of, pass_health_check, start_order, wait_until_healthy};
+use super::volume_changes::Volume;
 use super::{DockerSandboxes, archive, failed};
-use crate::sandbox::limits::{Alarm, Bounds, bytes};
+use crate::sandbox::limits::{Alarm, Bounds};
 use crate::sandbox::{
     HOSTNAME, LOG_FOLDERS, SUPPLIED_PYTHON, USER, account_files, folders_above, variables,
 };
 
 /// As process 1, a shell cannot be killed from inside, and it reaps the orphans while it waits.
 const KEEP_ALIVE: &str = "PATH=/usr/bin:/bin; while :; do sleep 3600 & wait; done";
-
-const DISK_MB: u64 = 10 << 10;
 
 pub fn unique_name() -> String {
     format!("trapline-{:016x}", fastrand::u64(..))
@@ -45,11 +43,8 @@ pub async fn create(
     api.create_container(Some(options), body).await.map(drop).map_err(failed)
 }
 
-pub async fn start(
-    provider: &DockerSandboxes,
-    engine: &Engine,
-    spec: &SandboxSpec,
-) -> Result<Container, SandboxError> {
+/// What a sandbox is made from, with its main service filled in.
+pub fn build_of(spec: &SandboxSpec) -> Build {
     let mut build = spec.environment.build.clone().unwrap_or_else(|| {
         let mut plain = Build::default();
         plain.image = Some(spec.image.as_deref().unwrap_or(PLAIN_PYTHON).into());
@@ -57,12 +52,21 @@ pub async fn start(
     });
     let main = build.services.entry(MAIN.into()).or_default();
     main.image = build.image.clone().or(main.image.take());
+    build
+}
+
+pub async fn start(
+    provider: &DockerSandboxes,
+    engine: &Engine,
+    spec: &SandboxSpec,
+) -> Result<Container, SandboxError> {
+    let build = build_of(spec);
     let mut launch = Launch {
         provider,
         engine,
         spec,
+        bounds: Bounds::of(spec, build.storage_mb.unwrap_or(limits::CONTAINER_DISK_MB)),
         build,
-        bounds: Bounds::of(spec, DISK_MB),
         name: unique_name(),
         owned: Owned::new(&engine.api),
     };
@@ -73,15 +77,15 @@ pub async fn start(
     started
 }
 
-struct Launch<'a> {
-    provider: &'a DockerSandboxes,
-    engine: &'a Engine,
-    spec: &'a SandboxSpec,
-    build: Build,
-    bounds: Bounds,
+pub struct Launch<'a> {
+    pub provider: &'a DockerSandboxes,
+    pub engine: &'a Engine,
+    pub spec: &'a SandboxSpec,
+    pub build: Build,
+    pub bounds: Bounds,
     /// Of the network, and the start of each container's and volume's.
-    name: String,
-    owned: Owned,
+    pub name: String,
+    pub owned: Owned,
 }
 
 impl Launch<'_> {
@@ -89,7 +93,10 @@ impl Launch<'_> {
         let api = &self.engine.api;
         let mut images = BTreeMap::new();
         for (name, service) in &self.build.services {
-            images.insert(name.clone(), self.provider.image(api, &self.build, service).await?);
+            images.insert(
+                name.clone(),
+                self.provider.image(self.engine, &self.build, service).await?,
+            );
         }
         self.create_network_and_volumes().await?;
         let mut main = None;
@@ -114,9 +121,14 @@ impl Launch<'_> {
         Ok(main)
     }
 
+    /// Podman gives the host an address on any network, so there the services share one loopback.
+    pub(super) fn has_network(&self) -> bool {
+        self.build.services.len() > 1 && !self.engine.is_podman
+    }
+
     async fn create_network_and_volumes(&mut self) -> Result<(), SandboxError> {
         let (api, labels) = (&self.engine.api, Some(owned::trial_labels()));
-        if self.build.services.len() > 1 {
+        if self.has_network() {
             self.owned.networks.push(self.name.clone());
             // With no address on the bridge, the host's own servers are out of reach too.
             let options = Some(HashMap::from([(
@@ -151,70 +163,6 @@ impl Launch<'_> {
         Ok(())
     }
 
-    fn body(&self, name: &str, service: &Service, image: &Image) -> ContainerCreateBody {
-        let (engine, allowances) = (self.engine, &self.provider.allowances);
-        let [limits_memory, limits_cpu, limits_processes] = engine.limits;
-        let memory = (bytes(self.bounds.memory_mb) as i64).min(engine.memory_bytes);
-        let network = if self.build.services.len() > 1 { self.name.clone() } else { "none".into() };
-        let mut host_config = HostConfig {
-            network_mode: Some(network.clone()),
-            memory: limits_memory.then_some(memory),
-            // With no network, the engine does not list the container's own name.
-            extra_hosts: (network == "none").then(|| vec![format!("{HOSTNAME}:127.0.1.1")]),
-            // The sum of memory and swap.
-            memory_swap: limits_memory.then_some(memory),
-            // Otherwise whatever is written to process 1's output would fill the engine's disk.
-            log_config: Some(HostConfigLogConfig {
-                typ: Some("json-file".into()),
-                config: Some(HashMap::from([("max-size".into(), "1m".into())])),
-            }),
-            nano_cpus: self
-                .build
-                .cpus
-                .filter(|_| limits_cpu)
-                .map(|cpus| (cpus.min(engine.cpus) * 1e9) as i64),
-            pids_limit: limits_processes.then_some(self.bounds.processes.into()),
-            ulimits: Some(vec![ResourcesUlimits {
-                name: Some("core".into()),
-                soft: Some(0),
-                hard: Some(0),
-            }]),
-            security_opt: Some(vec!["no-new-privileges".into()]),
-            cap_drop: Some(vec!["MKNOD".into(), "NET_RAW".into()]),
-            binds: Some(
-                service
-                    .volumes
-                    .iter()
-                    .map(|(target, volume)| format!("{}-{volume}:{target}", self.name))
-                    .collect(),
-            ),
-            ..Default::default()
-        };
-        allowances.apply(service, &mut host_config);
-        let mut all = service.variables.clone();
-        all.extend(allowances.values(&service.host_variables));
-        if name == MAIN {
-            all.extend(self.spec.environment.variables.clone());
-            all.extend(allowances.values(&self.build.host_variables));
-        }
-        let aliases = Some(service.aliases.iter().cloned().chain([name.to_owned()]).collect());
-        let endpoints = (network != "none").then(|| {
-            HashMap::from([(network, EndpointSettings { aliases, ..Default::default() })])
-        });
-        ContainerCreateBody {
-            image: Some(image.name.clone()),
-            hostname: Some(HOSTNAME.into()),
-            entrypoint: service.entrypoint.clone(),
-            cmd: service.command.clone(),
-            working_dir: service.workdir.clone(),
-            user: service.user.clone(),
-            env: Some(all.iter().map(|(name, value)| format!("{name}={value}")).collect()),
-            host_config: Some(host_config),
-            networking_config: Some(NetworkingConfig { endpoints_config: endpoints }),
-            ..Default::default()
-        }
-    }
-
     async fn start_container(
         &mut self,
         name: &str,
@@ -246,7 +194,23 @@ impl Launch<'_> {
             .await?;
         }
         api.start_container(&id, None::<StartContainerOptions>).await.map_err(failed)?;
-        Ok(Runner { api: api.clone(), container: id })
+        let runner = Runner { api: api.clone(), container: id };
+        if self.engine.is_podman {
+            self.name_hosts(&runner).await;
+        }
+        Ok(runner)
+    }
+
+    /// Podman's `/etc/hosts` is a copy of the host's, without the services. A container that has
+    /// ended, or has no shell, goes without.
+    async fn name_hosts(&self, runner: &Runner) {
+        let services = self.build.services.iter();
+        let names = services.flat_map(|(name, service)| service.aliases.iter().chain([name]));
+        let names = Vec::from_iter(names.map(String::as_str)).join(" ");
+        let hosts = format!("127.0.0.1 localhost {names}\n::1 localhost\n127.0.1.1 {HOSTNAME}");
+        if let Ok(process) = runner.start_script(r#"echo "$1" >/etc/hosts"#, &[&hosts]).await {
+            let _ = process.output(b"").await;
+        }
     }
 
     async fn start_main(
@@ -329,12 +293,20 @@ impl Launch<'_> {
         let shared = filling.shared_folders.iter().copied();
         known_folders
             .extend(shared.clone().flat_map(folders_above).chain(shared).map(String::from));
-        let runner = self.start_container(MAIN, body, service, filling).await?;
+        let mut filled = service.clone();
+        filled.copies.extend(self.build.fills_workdir.then(|| (workdir.clone(), String::new())));
+        let runner = self.start_container(MAIN, body, &filled, filling).await?;
         wait_until_healthy(&runner, MAIN, service).await?;
+        if let Some(check) = &self.build.health_check {
+            pass_health_check(&runner, check, &user).await?;
+        }
         let others = self.build.services.iter().filter(|(name, _)| *name != MAIN);
         let neighbours =
             others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
-        let volumes = image.volumes.iter().chain(service.volumes.keys()).cloned().collect();
+        let mut volumes = Vec::new();
+        for path in BTreeSet::from_iter(image.volumes.iter().chain(service.volumes.keys())) {
+            volumes.push(Volume::look(&runner, path).await);
+        }
         let start = Start { spec, laid, folders: known_folders, volumes, workdir, home };
         let is_root = is_root(&user);
         let mut container =

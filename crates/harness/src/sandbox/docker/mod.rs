@@ -1,8 +1,11 @@
 //! The `docker` sandbox, through the Engine API. Files move as archives, so the engine may be remote.
 
+mod advice;
 mod allowances;
 mod archive;
+mod build;
 mod changes;
+mod confinement;
 mod container;
 mod disk;
 mod engine;
@@ -14,6 +17,8 @@ mod owned;
 mod relay;
 mod services;
 mod survey;
+mod user_config;
+mod volume_changes;
 mod volumes;
 
 use std::collections::BTreeMap;
@@ -42,19 +47,24 @@ pub struct DockerSandboxes {
     /// The last failure to connect, and until when it stands.
     engine_failure: Arc<Mutex<Option<(SandboxError, Instant)>>>,
     images: Once<images::Image>,
+    pulls: Once<()>,
     volumes: Once<String>,
 }
 
 impl DockerSandboxes {
     /// A provider that finds its engine as the `docker` command would, when it is first used.
     ///
-    /// `variable` reads `DOCKER_HOST`, `DOCKER_CONTEXT`, `DOCKER_CONFIG`, `HOME` and the like.
+    /// `variable` reads `DOCKER_HOST`, `DOCKER_CONTEXT`, `DOCKER_CONFIG`, `HOME`, the proxy
+    /// variables and the like.
     pub fn new(variable: impl Fn(&str) -> Option<String>) -> Self {
-        let read = |name: &&str| {
-            Some((name.to_string(), variable(name).filter(|value| !value.is_empty())?))
+        let read = |name: String| {
+            let value = variable(&name).filter(|value| !value.is_empty())?;
+            Some((name, value))
         };
+        let proxies = user_config::PROXIES.map(|(name, _)| [name.into(), name.to_uppercase()]);
+        let names = engine::VARIABLES.map(String::from).into_iter().chain(proxies.concat());
         Self {
-            variables: engine::VARIABLES.iter().filter_map(read).collect(),
+            variables: names.filter_map(read).collect(),
             python: None,
             allowances: Allowances::default(),
             build_network: None,
@@ -62,6 +72,7 @@ impl DockerSandboxes {
             engine: Arc::default(),
             engine_failure: Arc::default(),
             images: Once::default(),
+            pulls: Once::default(),
             volumes: Once::default(),
         }
     }
@@ -89,14 +100,17 @@ impl DockerSandboxes {
     /// The engine's version and address, and its platform.
     pub async fn describe_engine(&self) -> Result<(String, Platform), SandboxError> {
         let engine = self.engine().await?;
-        Ok((format!("Engine {} at {}", engine.version, engine.address), engine.platform))
+        let kind = if engine.is_podman { "Podman" } else { "Engine" };
+        let mode = if engine.is_rootless { ", rootless" } else { "" };
+        Ok((format!("{kind} {} at {}{mode}", engine.version, engine.address), engine.platform))
     }
 
     /// How each limit is kept by the engine.
     pub async fn enforcement(&self) -> Result<Vec<Enforcement>, SandboxError> {
-        let [memory, _, processes] = self.engine().await?.limits;
-        let by_cgroup =
-            ["enforced", "the engine cannot enforce it; give it that cgroup controller"];
+        let engine = self.engine().await?;
+        let [memory, _, processes] = engine.limits;
+        let lacking = "the engine cannot enforce it; give it that cgroup controller";
+        let by_cgroup = ["enforced", if engine.is_rootless { advice::DELEGATE } else { lacking }];
         let measured =
             "measured every second or so, not enforced by the kernel; volumes do not count";
         Ok(vec![
@@ -136,6 +150,19 @@ impl SandboxProvider for DockerSandboxes {
         self.engine().await.map(drop)
     }
 
+    fn withheld(&self, spec: &SandboxSpec) -> Vec<String> {
+        let services = spec.environment.build.iter().flat_map(|build| build.services.values());
+        services.flat_map(|service| self.allowances.withheld(service)).collect()
+    }
+
+    async fn prepare(&self, spec: &SandboxSpec) -> Result<(), SandboxError> {
+        let (engine, build) = (self.engine().await?, launch::build_of(spec));
+        for service in build.services.values() {
+            self.image(engine, &build, service).await?;
+        }
+        Ok(())
+    }
+
     async fn start(&self, spec: &SandboxSpec) -> Result<Box<dyn Sandbox>, SandboxError> {
         self.check(spec).await?;
         tracing::debug!(workdir = ?spec.environment.workdir, "starting Docker sandbox");
@@ -152,7 +179,10 @@ fn failed(error: bollard::errors::Error) -> SandboxError {
                 "the Docker engine stopped answering ({cause}); start it again"
             ))
         }
-        _ => SandboxError::Failed(format!("Docker: {cause}")),
+        _ => match advice::for_failure(&cause) {
+            Some(advice) => SandboxError::Unavailable(format!("Docker: {cause}. {advice}")),
+            None => SandboxError::Failed(format!("Docker: {cause}")),
+        },
     }
 }
 

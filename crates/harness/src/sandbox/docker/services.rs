@@ -1,13 +1,13 @@
 //! The order in which a case's services start, and whether they have.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bollard::Docker;
 use bollard::query_parameters::{InspectContainerOptions, LogsOptions, WaitContainerOptions};
 use futures_util::StreamExt;
 use trapline_core::text::last_line;
-use trapline_core::{SandboxError, Service};
+use trapline_core::{HealthCheck, SandboxError, Service};
 
 use super::exec::Runner;
 use super::failed;
@@ -77,4 +77,30 @@ pub async fn wait_until_healthy(
         ))
     };
     tokio::time::timeout(HEALTH_LIMIT, healthy).await.map_err(late)?
+}
+
+/// Runs a Harbor task's own check, in which failures count only after the start period.
+pub async fn pass_health_check(
+    runner: &Runner,
+    check: &HealthCheck,
+    user: &str,
+) -> Result<(), SandboxError> {
+    let seconds = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or_default();
+    let (begun, mut failures) = (Instant::now(), 0);
+    loop {
+        let is_starting = begun.elapsed() < seconds(check.start_period_seconds);
+        let argv = ["bash", "-c", &check.command].map(String::from).into();
+        let output = runner.start(argv, user, None, Vec::new()).await?.output(b"");
+        let failure = match tokio::time::timeout(seconds(check.timeout_seconds), output).await {
+            Ok(Ok(output)) if output.code == 0 => return Ok(()),
+            Ok(output) => output?.failure(),
+            Err(_) => format!("no answer in {} s", check.timeout_seconds),
+        };
+        failures += u32::from(!is_starting);
+        if failures >= check.retries.max(1) {
+            return Err(SandboxError::Failed(format!("the case's health check failed: {failure}")));
+        }
+        let pause = if is_starting { check.start_interval_seconds } else { check.interval_seconds };
+        tokio::time::sleep(seconds(pause)).await;
+    }
 }
