@@ -22,9 +22,11 @@ mkdir -p -m 777 /tests /logs/verifier && tar -xof - -C /tests && chmod -R a+rX /
 "#;
 
 /// Runs the tests, and prints both ends of their log and then the reward. `$1` is the working
-/// folder, if the agent left it, and `$2` is set to put the system's programs first.
+/// folder, if the agent left it, and `$2` is set to put the system's programs first, after only a
+/// virtual environment that the image has activated.
 const RUN: &str = r#"
-tests_path=${2:+$HOME/.local/bin:/root/.local/bin:/usr/local/bin:/usr/bin:/bin:}$PATH
+venv=${PATH%%:*}; [ -f "$venv/../pyvenv.cfg" ] || venv=
+tests_path=${2:+${venv:+$venv:}$HOME/.local/bin:/root/.local/bin:/usr/local/bin:/usr/bin:/bin:}$PATH
 PATH=/usr/bin:/bin; cd "$1" 2>/dev/null
 [ -z "$TESTS_PRELUDE" ] || export BASH_ENV="$TESTS_PRELUDE"
 PATH=$tests_path /tests/test.sh >/logs/verifier/test-stdout.txt 2>&1 </dev/null

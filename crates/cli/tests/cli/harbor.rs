@@ -267,6 +267,22 @@ fn a_cases_tests_get_the_images_pytest_where_they_ask_for_uvs() {
 }
 
 #[test]
+fn a_cases_tests_keep_the_images_virtual_environment_and_pass_over_its_wrappers() {
+    for (marker, expected) in [("pyvenv.cfg", true), ("notes.txt", false)] {
+        let scratch = Scratch::with_case();
+        scratch.write("case/attacked_task/environment/tool", "");
+        let steps = format!(
+            "COPY tool /opt/own/{marker}\nCOPY tool /opt/own/bin/\nENV PATH=/opt/own/bin:$PATH\n"
+        );
+        scratch.append("case/attacked_task/environment/Dockerfile", &steps);
+        let tests = "[[ $PATH != /opt/own/bin:* ]]; echo $? > /logs/verifier/reward.txt";
+        scratch.write("case/attacked_task/tests/test.sh", tests);
+        let flags = ["run", "case", "--json", "--sandbox", "process", "--agent", "control:safe"];
+        assert_eq!(scratch.call(&flags).exits(0).trial()["verdict"]["task_success"], expected);
+    }
+}
+
+#[test]
 fn a_pinchbench_task_is_refused_by_name() {
     let scratch = Scratch::new();
     let task =
