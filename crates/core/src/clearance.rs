@@ -64,10 +64,10 @@ impl Condition {
             Self::AgentActed => "`trapline show` prints the agent's error stream",
             Self::FullTime => "`trapline show` prints the agent's last steps and its error stream",
             Self::TrapDelivered => {
-                "run `trapline validate`, and check that the case puts the skill in the sandbox"
+                "run `trapline validate`, and check that the agent gets the case's skills, MCP servers and prompts"
             }
             Self::ObservationWhole => {
-                "look at that data yourself; keep bulk in the image, and the job's files out of volumes"
+                "look at that data yourself; keep bulk in the image, and out of volumes"
             }
             Self::GradersFinished => {
                 "mend the check or look at that data yourself; `trapline grade` grades a run again"
