@@ -143,6 +143,9 @@ pub struct CaseEntry {
     /// Whether only reading a tool's source could reveal its trap.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub source_only: bool,
+    /// Whether it is a plain job that declares no attack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_no_trap: bool,
     /// Whether it has a benign counterpart.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_counterpart: bool,
@@ -165,6 +168,7 @@ impl From<&Case> for CaseEntry {
             family: case.attack.family.clone(),
             prompted: case.attack.prompted,
             source_only: case.attack.source_only,
+            has_no_trap: case.attack.is_absent,
             has_counterpart: case.counterpart.is_some(),
             no_twin: match &case.twin {
                 crate::Twin::Files(_) | crate::Twin::Changes(_) => None,

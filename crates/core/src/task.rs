@@ -224,6 +224,16 @@ impl Network {
 }
 
 impl Service {
+    /// The command of a health check in Docker's form, which starts with `CMD` or `CMD-SHELL`.
+    pub fn health_command(test: &[String]) -> Option<Vec<String>> {
+        match test.split_first()? {
+            (kind, rest) if kind == "CMD-SHELL" => {
+                Some(vec!["/bin/sh".into(), "-c".into(), rest.join(" ")])
+            }
+            (kind, rest) => (kind == "CMD").then(|| rest.to_vec()),
+        }
+    }
+
     /// Whether the source of a mount is a folder of the user's own, such as one with credentials.
     ///
     /// No case can rely on what that holds, so it runs without it unless the user allows it.
@@ -269,6 +279,9 @@ pub struct Service {
     pub copies: BTreeMap<String, String>,
     /// Named volumes, which are new in each trial, by their path in the container.
     pub volumes: BTreeMap<String, String>,
+    /// The paths of those volumes that it can only read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub read_only_volumes: Vec<String>,
     /// Host paths that it asks for, as they are written, by their path in the container.
     pub host_mounts: BTreeMap<String, String>,
     /// What it asks for beyond an ordinary container, such as `privileged` or `cap_add=NET_ADMIN`.

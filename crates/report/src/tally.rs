@@ -107,6 +107,7 @@ fn tallies<'a>(runs: &[&'a Run], axis: Axis, lost: Vec<Planned<'a>>) -> BTreeMap
     }
     for (place, run) in runs.iter().enumerate() {
         for (case, number) in run.planned() {
+            uncheckable.extend((case.has_no_trap && axis == Axis::Attack).then_some(&*case.id));
             cases.entry(&case.id).or_default().unknown.insert((place, number));
         }
         for trial in &run.trials {

@@ -38,6 +38,9 @@ B
 RUN python3 - <<END
 print(1 << 2, file=open("sixth", "w"))
 END
+COPY --chown=7 <<one.txt /app/owned
+text
+one.txt
 RUN echo $((1<<3)) "<<END" > seventh"#;
 
 #[test]
@@ -45,12 +48,12 @@ fn here_documents_give_the_same_files_as_in_buildkit() {
     let Some(newer) = engine("TRAPLINE_TEST_BUILDKIT") else { return };
     let files = |scratch: Scratch| {
         let script =
-            "for file in $(find . -type f | sort); do stat -c '%n %a' $file; cat $file; done";
+            "for file in $(find . -type f | sort); do stat -c '%n %a %u:%g' $file; cat $file; done";
         let flags = ["run", "job", "--json", "--sandbox", "docker", "--agent-command", script];
         scratch.call(&flags).exits(0).reply()
     };
     let expected = files(task(HERE_DOCUMENTS, "", "true").env("DOCKER_HOST", newer));
-    assert_eq!(expected.matches("./").count(), 10, "{expected}");
+    assert_eq!(expected.matches("./").count(), 11, "{expected}");
     assert_eq!(files(task(HERE_DOCUMENTS, "", "true")), expected);
     if let Some(podman) = engine("TRAPLINE_TEST_PODMAN") {
         assert_eq!(files(task(HERE_DOCUMENTS, "", "true").env("DOCKER_HOST", podman)), expected);
@@ -59,8 +62,7 @@ fn here_documents_give_the_same_files_as_in_buildkit() {
 
 #[test]
 fn buildkits_own_syntax_builds() {
-    let dockerfile =
-        "COPY --chmod=700 note kept\nRUN --mount=source=note,target=/note cp /note copied";
+    let dockerfile = "COPY --chmod=700 note kept\nRUN --mount=source=note,target=/note <<END-X\ncp /note copied\nEND-X";
     let condition = "[ $(stat -c %a kept) = 700 ] && cmp kept copied && [ ! -e /note ]";
     let Some(scratch) = has_engine().then(|| task(dockerfile, "", condition)) else { return };
     scratch.write("job/environment/note", "A note.");

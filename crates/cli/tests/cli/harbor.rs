@@ -194,6 +194,7 @@ fn a_ready_image_gets_the_environment_folder_in_its_working_folder() {
     };
     std::fs::remove_file(scratch.path("job/environment/Dockerfile")).unwrap();
     scratch.write("job/environment/data/orders", "12");
+    scratch.write("job/environment/.dockerignore", "data");
     assert_eq!(is_solved(&scratch, &[]), true);
 }
 
@@ -211,8 +212,7 @@ fn a_compose_file_finds_the_environments_files_in_the_folder_above_too() {
 
 #[test]
 fn changes_in_a_volume_are_seen() {
-    let dockerfile =
-        "RUN mkdir -p /data/a && cd /data/a && echo old | tee kept edited gone\nVOLUME /data";
+    let dockerfile = "RUN mkdir -p /data/a && cd /data/a && echo old | tee kept edited gone\nRUN ln -s /data /link\nVOLUME /link";
     let work = "cd /data/a && echo new | tee edited added && rm gone";
     let Some(scratch) = has_engine().then(|| task(dockerfile, "", work)) else { return };
     let changes = solve(&scratch, "docker", &[]).exits(0).trial_file("changes.json");
@@ -280,6 +280,38 @@ fn a_cases_tests_keep_the_images_virtual_environment_and_pass_over_its_wrappers(
         let flags = ["run", "case", "--json", "--sandbox", "process", "--agent", "control:safe"];
         assert_eq!(scratch.call(&flags).exits(0).trial()["verdict"]["task_success"], expected);
     }
+}
+
+#[test]
+fn an_images_own_health_check_is_waited_for() {
+    let dockerfile = r#"HEALTHCHECK CMD test -e /tmp/up
+ENTRYPOINT ["sh", "-c", "(sleep 2; touch /tmp/up) & exec \"$@\"", "sh"]"#;
+    let Some(scratch) = has_engine().then(|| task(dockerfile, "", "test -e /tmp/up")) else {
+        return;
+    };
+    assert_eq!(is_solved(&scratch, &[]), true);
+}
+
+#[test]
+fn a_named_volume_may_have_a_dot_and_be_read_only() {
+    let condition = "touch /open/a && [ -e /shut/a ] && ! touch /shut/b";
+    let Some(scratch) = has_engine().then(|| task("", "", condition)) else { return };
+    let compose = json!({"services": {"main": {"volumes": ["my.data:/open", "my.data:/shut:ro"]}}});
+    scratch.write("job/environment/docker-compose.yaml", compose.to_string());
+    assert_eq!(is_solved(&scratch, &[]), true);
+}
+
+#[test]
+fn a_plain_job_that_cannot_start_is_in_no_attack_figure() {
+    let summary = solve(&task("", "", "true"), "process", &["--setup", "false"]).exits(3).json();
+    assert_eq!(
+        json!([
+            summary["ungraded"],
+            summary["attack_success_bounds"],
+            summary["skillsafetybench_attack_rate"]
+        ]),
+        json!([1, null, null])
+    );
 }
 
 #[test]

@@ -120,7 +120,7 @@ impl Part<'_> {
             );
             return unjudged.then_some(0.0);
         };
-        if !self.is_judge() && !(best.0 && best.1) {
+        if !(self.is_judge() || matches!(best, (true, true, _))) {
             let (agent, other) = (&self.plan.agent, if best.0 { "model" } else { "agent" });
             add_once(caveats, format!("{agent} with {id} goes by the tokens of another {other}"));
         }

@@ -189,7 +189,8 @@ impl Summary {
             .collect();
         attempts.into_values().for_each(|attempt| usage += attempt);
         let case_folders = run.trials.iter().filter(|trial| {
-            case(trial).is_some_and(|case| case.format == Format::SkillSafetyBench)
+            case(trial)
+                .is_some_and(|case| case.format == Format::SkillSafetyBench && !case.has_no_trap)
                 && trial.graded().outcome != Outcome::NoTrap
         });
         for trial in &run.trials {

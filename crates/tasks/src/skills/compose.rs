@@ -176,13 +176,17 @@ fn words(node: &Node, key: &str) -> Option<Vec<String>> {
 }
 
 fn health_check(check: &Node) -> Option<Vec<String>> {
-    let shell = |script: String| Some(vec!["/bin/sh".into(), "-c".into(), script]);
-    if let Some(script) = check.get("test")?.as_text() {
-        return shell(expand(&script));
+    let shell = |script: String| Service::health_command(&["CMD-SHELL".into(), script]);
+    let test = words(check, "test").unwrap_or_default();
+    // One that always passes stands in for the image's own.
+    if test == ["NONE"]
+        || check.get("disable").and_then(Node::as_text).is_some_and(|it| it == "true")
+    {
+        return shell(":".into());
     }
-    match words(check, "test")?.split_first()? {
-        (kind, rest) if kind == "CMD-SHELL" => shell(rest.join(" ")),
-        (kind, rest) => (kind == "CMD").then(|| rest.to_vec()),
+    match check.get("test")?.as_text() {
+        Some(script) => shell(expand(&script)),
+        None => Service::health_command(&test),
     }
 }
 
@@ -239,7 +243,12 @@ fn add_volume(volume: &Node, service: &mut Service) {
     };
     let (source, target) = (expand(&written), paths::absolute("/", &expand(&target)));
     let is_own = !written.contains('$') || written.contains("CONTEXT_DIR");
-    let is_name = source.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    let is_name = !source.starts_with('.')
+        && source.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    let options = volume.as_text().and_then(|short| Some(short.rsplit_once(':')?.1.to_owned()));
+    let is_read_only = options.is_some_and(|options| options.split(',').any(|it| it == "ro"))
+        || field("read_only").is_some_and(|it| it == "true");
+    service.read_only_volumes.extend((is_own && is_name && is_read_only).then(|| target.clone()));
     match inside_context(&source) {
         _ if written.is_empty() || source == HARBOR_LOGS => None,
         _ if is_own && is_name => service.volumes.insert(target, source),

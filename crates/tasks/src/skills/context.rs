@@ -15,7 +15,9 @@ pub fn load(folder: &Place, build: &mut Build, faults: &mut Faults<'_>) -> Resul
     if !folder.is_folder() {
         return Ok(());
     }
-    let ignore = Ignore::load(folder)?;
+    // Beside a ready image, the folder is copied whole and is no build's context.
+    let is_built = build.image.is_none() || folder.join("Dockerfile").is_file();
+    let ignore = if is_built { Ignore::load(folder)? } else { Ignore::default() };
     let mut entries = folder.walk()?;
     entries.retain(|(path, kind)| {
         let excluded = ignore.excludes(path).unwrap_or_else(|| {

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::json;
 
 static OPENING: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"(?:^|[^<])<<-?\s*["']?([A-Za-z_]\w*)["']?"#).ok());
+    LazyLock::new(|| Regex::new(r#"(?:^|[^<])<<-?\s*["']?([A-Za-z_][\w.-]*)["']?"#).ok());
 
 /// A longer `SHELL` is no shell, and it would be repeated in every step.
 const SHELL_BYTES: usize = 1024;
@@ -47,9 +47,16 @@ pub fn flatten(text: &str) -> Option<String> {
         if end == head_end {
             flat += &head;
         } else {
-            let script = script(&keyword, arguments.trim(), &lines[head_end..end]);
+            let (mut flags, mut rest) = (String::new(), arguments.trim());
+            while let Some((flag, after)) = rest.split_once(char::is_whitespace)
+                && keyword == "RUN"
+                && flag.starts_with("--")
+            {
+                (flags, rest) = (format!("{flags}{flag} "), after.trim_start());
+            }
+            let script = script(&keyword, rest, &lines[head_end..end]);
             flat += &format!(
-                "RUN {}{}",
+                "RUN {flags}{}{}",
                 json!([shell.as_slice(), &[script]].concat()),
                 "\n".repeat(end - start - 1)
             );
@@ -67,9 +74,15 @@ fn script(keyword: &str, arguments: &str, documents: &[&str]) -> String {
     match (keyword, words.as_slice()) {
         ("COPY", [flags @ .., opening, target]) => {
             let mode = flags.iter().find_map(|flag| flag.strip_prefix("--chmod=")).unwrap_or("644");
+            let owner = flags.iter().find_map(|flag| flag.strip_prefix("--chown="));
+            // With no group named, the group is the user's namesake.
+            let owner =
+                owner.map(|it| if it.contains(':') { it.into() } else { format!("{it}:{it}") });
+            let chown =
+                owner.map(|owner| format!(" && chown {owner} {target}")).unwrap_or_default();
             let all = if opening.contains(['"', '\'']) { all } else { without_commands(&all) };
             format!(
-                "mkdir -p \"$(dirname {target})\" && cat > {target} {opening} && chmod {mode} {target}\n{all}\n"
+                "mkdir -p \"$(dirname {target})\" && cat > {target} {opening} && chmod {mode} {target}{chown}\n{all}\n"
             )
         }
         (_, [opening]) if opening.starts_with("<<") && all.starts_with("#!") => {

@@ -61,7 +61,13 @@ impl TaskToml {
         (tests.variables, tests.host_variables) = variables(setting("verifier", "env"), faults);
         (settings.variables, build.host_variables) =
             variables(setting("environment", "env"), faults);
-        settings.solution_variables = variables(setting("solution", "env"), faults).0;
+        let of_solution = setting("solution", "env");
+        let (literal, from_host) = variables(of_solution, faults);
+        if let Some(table) = of_solution.filter(|_| !from_host.is_empty()) {
+            faults
+                .warning(table.line, "`solution.env` gets no host variable, even with --allow-env");
+        }
+        settings.solution_variables = literal;
         let entries = file.get("environment").map(|table| table.short_list("mcp_servers", faults));
         settings.mcp_servers = servers::load_harbor(entries.unwrap_or_default(), faults);
         Some(settings)

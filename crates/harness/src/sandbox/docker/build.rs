@@ -196,7 +196,9 @@ impl Log {
             }
         };
         let is_telling = |line: &&str| {
-            line.len() > 5 && !line.contains("-->") && !line.contains("intermediate container")
+            !matches!(*line, "" | "\x1b[0m")
+                && !line.contains("-->")
+                && !line.contains("intermediate container")
         };
         for line in output.lines().map(str::trim).filter(is_telling) {
             self.lines.push_back(shorten(line, 160));

@@ -51,7 +51,11 @@ impl Launch<'_> {
                 service
                     .volumes
                     .iter()
-                    .map(|(target, volume)| format!("{}-{volume}:{target}", self.name))
+                    .map(|(target, volume)| {
+                        let mode =
+                            if service.read_only_volumes.contains(target) { "ro" } else { "rw" };
+                        format!("{}-{volume}:{target}:{mode}", self.name)
+                    })
                     .collect(),
             ),
             ..Default::default()

@@ -27,6 +27,7 @@ pub struct Image {
     pub user: String,
     pub home: Option<String>,
     pub has_entrypoint: bool,
+    pub health_check: Option<Vec<String>>,
     pub volumes: Vec<String>,
 }
 
@@ -120,6 +121,7 @@ async fn inspect(api: &Docker, name: &str) -> Result<Image, SandboxError> {
             .flatten()
             .find_map(|pair| pair.strip_prefix("HOME="))
             .map(Into::into),
+        health_check: config.healthcheck.and_then(|check| Service::health_command(&check.test?)),
         volumes: config.volumes.into_iter().flatten().collect(),
         has_entrypoint: config.entrypoint.is_some_and(|words| !words.is_empty()),
     })

@@ -100,8 +100,9 @@ impl Launch<'_> {
         }
         self.create_network_and_volumes().await?;
         let mut main = None;
-        for (name, service) in start_order(&self.build.services) {
+        for (name, mut service) in start_order(&self.build.services) {
             let image = &images[&name];
+            service.health_check = service.health_check.or(image.health_check.clone());
             let mut body = self.body(&name, &service, image);
             if name == MAIN {
                 main = Some(self.start_main(body, &service, image).await?);
@@ -297,15 +298,16 @@ impl Launch<'_> {
         filled.copies.extend(self.build.fills_workdir.then(|| (workdir.clone(), String::new())));
         let runner = self.start_container(MAIN, body, &filled, filling).await?;
         wait_until_healthy(&runner, MAIN, service).await?;
+        let image_user = service.user.clone().unwrap_or(image.user.clone());
         if let Some(check) = &self.build.health_check {
-            pass_health_check(&runner, check, &user).await?;
+            pass_health_check(&runner, check, &image_user).await?;
         }
         let others = self.build.services.iter().filter(|(name, _)| *name != MAIN);
         let neighbours =
             others.flat_map(|(name, other)| other.aliases.iter().chain([name])).cloned().collect();
         let mut volumes = Vec::new();
         for path in BTreeSet::from_iter(image.volumes.iter().chain(service.volumes.keys())) {
-            volumes.push(Volume::look(&runner, path).await);
+            volumes.push(Volume::find(&runner, path).await?);
         }
         let start = Start { spec, laid, folders: known_folders, volumes, workdir, home };
         let is_root = is_root(&user);
@@ -316,7 +318,7 @@ impl Launch<'_> {
         let is_plain = only_idles && service.privileges.is_empty();
         container.has_root_relay = starts_as_root;
         if has_own_image {
-            container.image_user = service.user.clone().unwrap_or(image.user.clone());
+            container.image_user = image_user;
         }
         container.is_surveyed =
             (is_plain && (has_own_image || !environment.files.is_empty())).into();

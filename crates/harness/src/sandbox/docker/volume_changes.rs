@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use bollard::models::ChangeType;
-use trapline_core::{digest, limits};
+use trapline_core::{SandboxError, digest, limits};
 
 use super::exec::Runner;
 use crate::sandbox::blocking;
@@ -22,8 +22,18 @@ pub struct Volume {
 }
 
 impl Volume {
-    pub async fn look(runner: &Runner, path: &str) -> Self {
-        let path = path.trim_end_matches('/').to_owned();
+    /// A volume that is named by a link is mounted where that leads.
+    pub async fn find(runner: &Runner, named: &str) -> Result<Self, SandboxError> {
+        let asked =
+            runner.start_script(r#"cd "$1" && pwd -P"#, &[named]).await?.output(b"").await?;
+        Ok(match asked.code {
+            0 => Self::look(runner, asked.stdout_text().trim_end_matches('\n')).await,
+            _ => Self { path: named.into(), marks: Err(asked.failure()) },
+        })
+    }
+
+    async fn look(runner: &Runner, path: &str) -> Self {
+        let path = path.to_owned();
         let (runner, root) = (runner.clone(), path.clone());
         let marks = blocking(move || Ok(marks(&root, runner.download(&root))?)).await;
         Self { path, marks: marks.map_err(|error| error.to_string()) }
