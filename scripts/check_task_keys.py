@@ -60,7 +60,7 @@ def choice(schema: dict[str, Any]) -> dict[str, Any]:
 
 def settings(schema: dict[str, Any], above: list[str]) -> list[tuple[list[str], Any]]:
     """Each key's path, with a value that is not its default."""
-    found = []
+    found: list[tuple[list[str], Any]] = []
     for key, described in schema["properties"].items():
         kind, path = choice(described), [*above, key]
         if path == ["verifier", "environment"]:
