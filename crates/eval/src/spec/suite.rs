@@ -49,7 +49,7 @@ impl SuiteOptions {
             (None, Some(manifest)) => vec![manifest.as_path()],
             (None, None) => {
                 host.notify(
-                    "No suite was named, so these are trapline's own basic suites, not the published benchmarks. For harder cases, name builtin:workplace.",
+                    "No suite was named, so these are trapline's own basic suites, not the published benchmarks. For larger cases, name builtin:workplace.",
                 );
                 BASIC.iter().map(Path::new).collect()
             }
