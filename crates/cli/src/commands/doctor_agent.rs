@@ -1,7 +1,6 @@
 //! `doctor`'s trial of what an installed agent needs of a sandbox.
 
 use std::os::unix::fs::PermissionsExt;
-use std::time::Duration;
 
 use trapline_eval::core::{Command, Mount, SandboxError, SandboxProvider, SandboxSpec};
 use trapline_eval::harness::{Gateway, HostPolicy};
@@ -21,8 +20,6 @@ pub async fn try_agent(provider: &dyn SandboxProvider) -> Result<String, Sandbox
     std::fs::create_dir(&folder)?;
     std::fs::write(folder.join("run"), PROGRAM)?;
     for path in [folder.join("run"), folder.clone()] {
-        // The same time on each call, so that an engine keeps one copy and not many.
-        std::fs::File::open(&path)?.set_modified(std::time::UNIX_EPOCH + Duration::from_secs(1))?;
         std::fs::set_permissions(path, PermissionsExt::from_mode(0o755))?;
     }
     let mut spec = SandboxSpec::default();
